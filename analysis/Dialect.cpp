@@ -1,0 +1,1 @@
+#include "analysis/Dialect.h"

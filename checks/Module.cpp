@@ -1,0 +1,22 @@
+//===--- Module.cpp - Registers the cuda-* checks -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "clang-tidy/ClangTidyModule.h"
+
+namespace clang::tidy::cuda {
+namespace {
+
+class CudaModule : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {}
+};
+
+} // namespace
+
+static ClangTidyModuleRegistry::Add<CudaModule>
+    Registration("cuda-module", "Adds checks for CUDA code.");
+
+} // namespace clang::tidy::cuda
