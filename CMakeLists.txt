@@ -14,6 +14,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDA_TIDY_TESTS "Build the tests" ON)
+option(CUDA_TIDY_SANITIZE "Build with ASan and UBSan" OFF)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
@@ -25,8 +27,23 @@ target_include_directories(CudaTidyOptions SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_compile_options(CudaTidyOptions INTERFACE
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:Clang>:--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/warnings.txt>
   $<$<BOOL:${CUDA_TIDY_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
+if(CUDA_TIDY_SANITIZE)
+  # LLVM itself is not instrumented, so its allocators and containers must not
+  # be poisoned by the inline code that we compile.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all -gline-tables-only)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 add_subdirectory(analysis)
 add_subdirectory(checks)
+add_subdirectory(driver)
+
+if(CUDA_TIDY_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

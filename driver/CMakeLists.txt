@@ -1,0 +1,40 @@
+include(${PROJECT_SOURCE_DIR}/cmake/StaticClang.cmake)
+
+add_custom_command(OUTPUT Options.inc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs
+          -I ${LLVM_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/Options.td -o Options.inc
+  DEPENDS Options.td)
+
+file(GLOB Pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/cuda-*.md)
+add_custom_command(OUTPUT CheckDocs.inc
+  COMMAND ${CMAKE_COMMAND} -DDOCS=${PROJECT_SOURCE_DIR}/docs/checks -DOUTPUT=CheckDocs.inc
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedDocs.cmake
+  DEPENDS ${Pages} ${PROJECT_SOURCE_DIR}/cmake/EmbedDocs.cmake)
+
+file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER Sources EXCLUDE REGEX "/Main\\.cpp$")
+add_library(CudaTidyDriver STATIC ${Sources} Options.inc CheckDocs.inc)
+target_include_directories(CudaTidyDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(CudaTidyDriver PUBLIC CudaTidyOptions CudaTidyClang)
+target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
+
+add_executable(cuda-tidy Main.cpp)
+target_compile_definitions(cuda-tidy PRIVATE CUDA_TIDY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cuda-tidy PRIVATE CudaTidyDriver CudaTidyChecks CudaTidyAnalysis)
+# Relocating a binary of this size would take longer than checking a file.
+target_link_options(cuda-tidy PRIVATE -no-pie)
+# Plugins find Clang in the program that loads them.
+set_target_properties(cuda-tidy PROPERTIES ENABLE_EXPORTS ON)
+
+# The binary looks for its headers in ../share/cuda-tidy.
+set(CUDA_TIDY_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR} CACHE INTERNAL "")
+set(Data ${PROJECT_BINARY_DIR}/share/cuda-tidy)
+file(MAKE_DIRECTORY ${Data}/clang)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${Data}/include SYMBOLIC)
+file(CREATE_LINK ${CUDA_TIDY_RESOURCE_DIR}/include ${Data}/clang/include SYMBOLIC)
+
+install(TARGETS cuda-tidy RUNTIME DESTINATION bin)
+install(TARGETS CudaTidy LIBRARY DESTINATION lib)
+install(DIRECTORY include DESTINATION share/cuda-tidy)
+install(DIRECTORY ${CUDA_TIDY_RESOURCE_DIR}/include/ DESTINATION share/cuda-tidy/clang/include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/cuda-tidy)

@@ -1,0 +1,120 @@
+//===--- Finding.cpp - A diagnostic as plain data -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/Finding.h"
+#include "driver/Paths.h"
+
+namespace clang::tidy::cuda::driver {
+ArrayRef<Edit> Finding::fix(bool FromNotes) const {
+  if (!Main.Fix.empty() || !FromNotes)
+    return Main.Fix;
+  ArrayRef<Edit> Found;
+  for (const Message &Note : Notes) {
+    if (Note.Fix.empty())
+      continue;
+    if (!Found.empty())
+      return {}; // Alternatives are the user's to choose from.
+    Found = Note.Fix;
+  }
+  return Found;
+}
+
+static Message toMessage(const tooling::DiagnosticMessage &From,
+                         StringRef Directory) {
+  auto Absolute = [&](StringRef Path) {
+    return Path.empty() ? "" : absolutePath(Path, Directory);
+  };
+  Message To{From.Message, Absolute(From.FilePath), From.FileOffset};
+  for (const tooling::FileByteRange &R : From.Ranges)
+    To.Ranges.push_back({Absolute(R.FilePath), R.FileOffset, R.Length});
+  for (const auto &File : From.Fix)
+    for (const tooling::Replacement &R : File.second)
+      if (R.isApplicable())
+        To.Fix.push_back(
+            {{Absolute(R.getFilePath()), R.getOffset(), R.getLength()},
+             R.getReplacementText().str()});
+  llvm::sort(To.Fix);
+  return To;
+}
+
+static tooling::DiagnosticMessage fromMessage(const Message &From) {
+  tooling::DiagnosticMessage To(From.Text);
+  To.FilePath = From.File;
+  To.FileOffset = From.Offset;
+  for (const Range &R : From.Ranges) {
+    tooling::FileByteRange &Bytes = To.Ranges.emplace_back();
+    Bytes.FilePath = R.File;
+    Bytes.FileOffset = R.Offset;
+    Bytes.Length = R.Length;
+  }
+  // These edits came out of one set of replacements, so they fit in another.
+  for (const auto &[Where, Text] : From.Fix)
+    llvm::consumeError(
+        To.Fix[Where.File].add({Where.File, Where.Offset, Where.Length, Text}));
+  return To;
+}
+
+Finding toFinding(const ClangTidyError &Error) {
+  Finding F{Error.DiagnosticName, Error.EnabledDiagnosticAliases};
+  F.Level = Error.DiagLevel == ClangTidyError::Error     ? Severity::Error
+            : Error.DiagLevel == ClangTidyError::Warning ? Severity::Warning
+                                                         : Severity::Remark;
+  F.IsWarningAsError = Error.IsWarningAsError;
+  F.BuildDirectory = Error.BuildDirectory;
+  F.Main = toMessage(Error.Message, F.BuildDirectory);
+  for (const tooling::DiagnosticMessage &Note : Error.Notes)
+    F.Notes.push_back(toMessage(Note, F.BuildDirectory));
+  return F;
+}
+
+ClangTidyError toClangTidyError(const Finding &F) {
+  auto Level = F.Level == Severity::Error     ? ClangTidyError::Error
+               : F.Level == Severity::Warning ? ClangTidyError::Warning
+                                              : ClangTidyError::Remark;
+  ClangTidyError Error(F.Check, Level, F.BuildDirectory, F.IsWarningAsError);
+  Error.EnabledDiagnosticAliases = F.Aliases;
+  Error.Message = fromMessage(F.Main);
+  for (const Message &Note : F.Notes)
+    Error.Notes.push_back(fromMessage(Note));
+  return Error;
+}
+
+void sortFindings(std::vector<Finding> &Findings) {
+  llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    return std::tie(A.Main.File, A.Main.Offset, A.Check) <
+           std::tie(B.Main.File, B.Main.Offset, B.Check);
+  });
+}
+
+bool FindingSet::insert(const Finding &F) {
+  // Our messages name targets and sizes, which differ between passes. A stock
+  // check may have two things to say about one place.
+  bool PlaceSuffices = F.isCuda() && !F.Main.File.empty();
+  return Seen
+      .emplace(realPath(F.Main.File), F.Main.Offset, F.Check,
+               PlaceSuffices ? "" : F.Main.Text)
+      .second;
+}
+
+bool passesLineFilter(const Finding &F, ArrayRef<FileFilter> Filter) {
+  auto Passes = [&](const Message &M) {
+    if (M.File.empty())
+      return true;
+    const auto *Entry = llvm::find_if(Filter, [&](const FileFilter &Item) {
+      return StringRef(M.File).ends_with(Item.Name) ||
+             M.File == absolutePath(Item.Name);
+    });
+    return Entry != Filter.end() &&
+           (Entry->LineRanges.empty() ||
+            llvm::any_of(Entry->LineRanges, [&](FileFilter::LineRange Lines) {
+              return Lines.first <= M.Line && M.Line <= Lines.second;
+            }));
+  };
+  return Filter.empty() || F.Level == Severity::Error || Passes(F.Main) ||
+         llvm::any_of(F.Notes, Passes);
+}
+
+} // namespace clang::tidy::cuda::driver

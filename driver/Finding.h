@@ -1,0 +1,85 @@
+//===--- Finding.h - A diagnostic as plain data -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_FINDING_H
+#define CUDA_TIDY_DRIVER_FINDING_H
+
+#include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "driver/Serial.h"
+#include <set>
+
+namespace clang::tidy::cuda::driver {
+/// Bytes of a file as the user saved it. Paths are absolute.
+struct Range {
+  std::string File;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  auto operator<=>(const Range &) const = default;
+  CUDA_TIDY_FIELDS(File, Offset, Length)
+};
+
+struct Edit {
+  Range Where;
+  std::string Text;
+  auto operator<=>(const Edit &) const = default;
+  CUDA_TIDY_FIELDS(Where, Text)
+};
+
+/// The text of a finding or of one of its notes.
+struct Message {
+  std::string Text;
+  std::string File; ///< Empty if the message has no location.
+  unsigned Offset = 0;
+  unsigned Line = 0;   ///< From 1.
+  unsigned Column = 0; ///< From 1, in bytes.
+  std::vector<Range> Ranges;
+  std::vector<Edit> Fix;
+  CUDA_TIDY_FIELDS(Text, File, Offset, Line, Column, Ranges, Fix)
+};
+
+enum class Severity : uint8_t { Remark, Warning, Error };
+
+struct Finding {
+  std::string Check;
+  std::vector<std::string> Aliases;   ///< Enabled checks that said the same.
+  Severity Level = Severity::Warning; ///< Error means a compile error.
+  bool IsWarningAsError = false;
+  Message Main;
+  std::vector<Message> Notes;
+  std::string BuildDirectory;
+  CUDA_TIDY_FIELDS(Check, Aliases, Level, IsWarningAsError, Main, Notes,
+                   BuildDirectory)
+
+  bool isCuda() const { return StringRef(Check).starts_with("cuda-"); }
+
+  /// The safe fix or else, if \p FromNotes, the fix of the only note with one.
+  ArrayRef<Edit> fix(bool FromNotes) const;
+};
+
+/// Lines and columns are left at zero.
+Finding toFinding(const ClangTidyError &Error);
+ClangTidyError toClangTidyError(const Finding &F);
+
+/// Orders by file, position and check.
+void sortFindings(std::vector<Finding> &Findings);
+
+/// Tells repeats apart: a fault is met once for every pass, compile command
+/// and including file.
+class FindingSet {
+public:
+  /// Returns whether \p F is new.
+  bool insert(const Finding &F);
+
+private:
+  std::set<std::tuple<std::string, unsigned, std::string, std::string>> Seen;
+};
+
+/// Whether \p F or one of its notes passes clang-tidy's `--line-filter`.
+bool passesLineFilter(const Finding &F, ArrayRef<FileFilter> Filter);
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_FINDING_H

@@ -1,0 +1,60 @@
+//===--- Fixes.h - Applies fixes --------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_FIXES_H
+#define CUDA_TIDY_DRIVER_FIXES_H
+
+#include "driver/Finding.h"
+#include "driver/Inputs.h"
+#include <map>
+
+namespace clang::tidy::cuda::driver {
+/// The edits of fixes that can be applied together.
+class EditSet {
+public:
+  /// Adds all of \p Fix, or nothing if it overlaps what is there. An edit that
+  /// is there already counts once.
+  bool add(ArrayRef<Edit> Fix);
+
+  /// By file, in the order of the text. Insertions at one place keep the order
+  /// in which they were added, and come before a replacement that starts there.
+  std::map<std::string, std::vector<Edit>> byFile() const;
+
+private:
+  using Place = std::pair<unsigned, unsigned>; ///< Offset and length.
+  std::map<std::string, std::multimap<Place, std::string>> Files;
+};
+
+/// \p Text after \p Edits, which are ordered as by `EditSet`. New lines end as
+/// those of \p Text do.
+std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits);
+
+/// Gathers fixes and writes them to disk.
+class Fixer {
+public:
+  /// \p Used tells how the files were when \p Fix was made. It is refused if it
+  /// touches any of \p Protected.
+  void add(ArrayRef<Edit> Fix, const Inputs &Used, const Strings &Protected);
+
+  struct Summary {
+    unsigned Applied = 0;
+    unsigned Overlapping = 0; ///< A new analysis may offer them again.
+    Strings Changed;
+    Strings Errors;
+  };
+
+  /// \p Style is the clang-format style for the changed code.
+  Summary apply(StringRef Style);
+
+private:
+  std::vector<std::vector<Edit>> Fixes;
+  std::map<std::string, std::set<uint64_t>> Hashes;
+  std::map<std::string, std::string> Refused; ///< Files, and why.
+};
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_FIXES_H

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The macros, headers and functions that nvcc provides and Clang does not.
+// Nothing is linked, so declarations suffice.
+
+#undef __CUDACC__
+#define __CUDACC__ 1
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 99
+#endif
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+
+#include <math.h>
+#include <new>
+#include <time.h>
+
+// nvcc's min and max serve the host too.
+#define __CUDA_TIDY_INTEGER_MIN_MAX(T)                                         \
+  __CUDA_TIDY_MIN_MAX(T, T, T)                                                 \
+  __CUDA_TIDY_MIN_MAX(unsigned T, unsigned T, unsigned T)                      \
+  __CUDA_TIDY_MIN_MAX(unsigned T, T, unsigned T)                               \
+  __CUDA_TIDY_MIN_MAX(unsigned T, unsigned T, T)
+#define __CUDA_TIDY_MIN_MAX(Result, A, B)                                      \
+  __host__ Result min(A, B);                                                   \
+  __host__ Result max(A, B);
+__CUDA_TIDY_INTEGER_MIN_MAX(int)
+__CUDA_TIDY_INTEGER_MIN_MAX(long)
+__CUDA_TIDY_INTEGER_MIN_MAX(long long)
+__CUDA_TIDY_MIN_MAX(float, float, float)
+__CUDA_TIDY_MIN_MAX(double, double, double)
+__CUDA_TIDY_MIN_MAX(double, float, double)
+__CUDA_TIDY_MIN_MAX(double, double, float)
+#undef __CUDA_TIDY_INTEGER_MIN_MAX
+#undef __CUDA_TIDY_MIN_MAX
+
+// Loads and stores with a cache hint. Overloads for one type, such as those in
+// cuda_fp16.h, win over these.
+namespace __cuda_tidy {
+template <class T> struct identity {
+  typedef T type;
+};
+} // namespace __cuda_tidy
+#define __CUDA_TIDY_VALUE typename __cuda_tidy::identity<T>::type
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldcv(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T> __device__ void __stcg(T *, __CUDA_TIDY_VALUE);
+template <class T> __device__ void __stcs(T *, __CUDA_TIDY_VALUE);
+template <class T> __device__ void __stwb(T *, __CUDA_TIDY_VALUE);
+template <class T> __device__ void __stwt(T *, __CUDA_TIDY_VALUE);
+
+#if CUDA_VERSION >= 12080
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define __CUDA_TIDY_ATOMIC(Result, Name, ...)                                  \
+  template <class T>                                                           \
+  __device__ Result __nv_atomic_##Name(__VA_ARGS__, int,                       \
+                                       int = __NV_THREAD_SCOPE_SYSTEM);
+#define __CUDA_TIDY_UPDATE(Name)                                               \
+  __CUDA_TIDY_ATOMIC(T, fetch_##Name, volatile T *, __CUDA_TIDY_VALUE)         \
+  __CUDA_TIDY_ATOMIC(void, Name, volatile T *, __CUDA_TIDY_VALUE)
+__CUDA_TIDY_UPDATE(add)
+__CUDA_TIDY_UPDATE(sub)
+__CUDA_TIDY_UPDATE(and)
+__CUDA_TIDY_UPDATE(or)
+__CUDA_TIDY_UPDATE(xor)
+__CUDA_TIDY_UPDATE(min)
+__CUDA_TIDY_UPDATE(max)
+__CUDA_TIDY_ATOMIC(void, load, const volatile T *, T *)
+__CUDA_TIDY_ATOMIC(T, load_n, const volatile T *)
+__CUDA_TIDY_ATOMIC(void, store, volatile T *, const T *)
+__CUDA_TIDY_ATOMIC(void, store_n, volatile T *, __CUDA_TIDY_VALUE)
+__CUDA_TIDY_ATOMIC(void, exchange, volatile T *, const T *, T *)
+__CUDA_TIDY_ATOMIC(T, exchange_n, volatile T *, __CUDA_TIDY_VALUE)
+__CUDA_TIDY_ATOMIC(bool, compare_exchange, volatile T *, T *, const T *, bool,
+                   int)
+__CUDA_TIDY_ATOMIC(bool, compare_exchange_n, volatile T *, T *,
+                   __CUDA_TIDY_VALUE, bool, int)
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
+#undef __CUDA_TIDY_UPDATE
+#undef __CUDA_TIDY_ATOMIC
+#endif
+#undef __CUDA_TIDY_VALUE
+
+// No trait of Clang's tells where a lambda runs. Every lambda counts as a
+// device lambda, which is what programs assert.
+#if __cplusplus >= 201103L
+namespace __cuda_tidy {
+constexpr bool names_lambda(const char *Name) {
+  return __builtin_strncmp(__builtin_strchr(Name, '='), "= (lambda", 9) == 0;
+}
+template <class T> constexpr bool is_lambda() {
+  return names_lambda(__PRETTY_FUNCTION__);
+}
+} // namespace __cuda_tidy
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  (::__cuda_tidy::is_lambda<__VA_ARGS__>())
+#define __nv_is_extended_host_device_lambda_closure_type(...)                  \
+  (::__cuda_tidy::is_lambda<__VA_ARGS__>())
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
+  (::__cuda_tidy::is_lambda<__VA_ARGS__>())
+#endif

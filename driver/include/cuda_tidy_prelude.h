@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What a CUDA file sees before its first line: Clang's own prelude and, if
+// __NVCC__ is defined, what nvcc offers beyond it. Use it with -nocudainc.
+
+#ifndef __CUDA_TIDY_PRELUDE_H__
+#define __CUDA_TIDY_PRELUDE_H__
+#pragma clang system_header
+
+#include "cuda_tidy_builtin_vars.h"
+
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#define __CUDA_TIDY_IN_PRELUDE__
+#include <__clang_cuda_runtime_wrapper.h>
+#undef __CUDA_TIDY_IN_PRELUDE__
+#pragma pop_macro("__NVCC__")
+
+// Clang ignores `managed`. The analyses read these annotations.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("cuda-tidy-managed")))
+// The driver writes this over a `__shared__` whose variable has a constructor.
+#define __sHared__ __attribute__((annotate("cuda-tidy-shared")))
+
+#ifdef __NVCC__
+#include "cuda_tidy_nvcc.h"
+#endif
+
+#endif

@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Clang's CUDA prelude includes "cuda.h" and would get a project's header of
+// that name. Only the toolkit has a cooperative_groups folder beside its own.
+
+#ifdef __CUDA_TIDY_IN_PRELUDE__
+#include <cooperative_groups/../cuda.h>
+#else
+#include_next "cuda.h"
+#endif
