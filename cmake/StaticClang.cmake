@@ -25,7 +25,7 @@ target_link_libraries(CudaTidyClang INTERFACE
 # What LLVM's support library needs from the system. Only the shared objects
 # are required, not their development packages.
 get_target_property(SupportNeeds LLVMSupport INTERFACE_LINK_LIBRARIES)
-foreach(Need "z3;libz3.so.4" "ZLIB;libz.so.1" "zstd;libzstd.so.1")
+foreach(Need "ZLIB;libz.so.1" "zstd;libzstd.so.1")
   list(GET Need 0 Name)
   list(GET Need 1 File)
   if(SupportNeeds MATCHES ${Name})

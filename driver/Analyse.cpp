@@ -152,7 +152,8 @@ private:
         Merged.Findings.push_back(std::move(F));
     Merged.InOtherCode = std::max(Merged.InOtherCode, Said.InOtherCode);
     Merged.Silenced = std::max(Merged.Silenced, Said.Silenced);
-    ++Merged.Passes;
+    if (Device)
+      Merged.Devices.push_back(*Device);
     return std::move(Said.Arch);
   }
 

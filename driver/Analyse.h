@@ -33,9 +33,10 @@ struct Result {
   Inputs Used;
   /// Warnings that were not shown: in others' code, and under NOLINT.
   unsigned InOtherCode = 0, Silenced = 0;
-  unsigned Passes = 0;
+  /// The architectures that were parsed, besides the host.
+  std::vector<Target> Devices;
   float Seconds = 0;
-  CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Passes,
+  CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Devices,
                    Seconds)
 
   /// The first compile error, which makes the analysis a partial one.

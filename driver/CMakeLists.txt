@@ -12,10 +12,11 @@ add_custom_command(OUTPUT CheckDocs.inc
   DEPENDS ${Pages} ${PROJECT_SOURCE_DIR}/cmake/EmbedDocs.cmake)
 
 file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER Sources EXCLUDE REGEX "/Main\\.cpp$")
+list(FILTER Sources EXCLUDE REGEX "/(Main|NoZ3)\\.cpp$")
 add_library(CudaTidyDriver STATIC ${Sources} Options.inc CheckDocs.inc)
 target_include_directories(CudaTidyDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(CudaTidyDriver PUBLIC CudaTidyOptions CudaTidyClang)
+target_sources(CudaTidyClang INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/NoZ3.cpp)
 target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
 
 add_executable(cuda-tidy Main.cpp)

@@ -27,6 +27,8 @@ struct Translator::Draft {
 
 Strings Compile::argumentsFor(std::optional<Target> Device) const {
   Strings All = Arguments;
+  for (const std::string &Folder : IncludeDirs)
+    All.push_back("-I" + Folder);
   if (Device)
     llvm::append_range(All, Device->deviceFlags());
   else if (isCuda())
@@ -76,6 +78,13 @@ void Translator::noteUnknown(const std::string &Flag) {
     NewUnknown.push_back(Flag);
 }
 
+const std::string &Translator::gccFor(const std::string &Compiler) {
+  auto [Entry, IsNew] = GccInstallations.try_emplace(Compiler);
+  if (IsNew)
+    Entry->second = findGccInstallation(Compiler);
+  return Entry->second;
+}
+
 llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
                                  bool KeepWarnings) {
   Strings All = wordsOfVariable("NVCC_PREPEND_FLAGS");
@@ -94,9 +103,7 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
   if (Command.HostCompiler.empty())
     Command.HostCompiler =
         llvm::sys::Process::GetEnv("NVCC_CCBIN").value_or("g++");
-  auto [Gcc, IsNew] = GccInstallations.try_emplace(Command.HostCompiler);
-  if (IsNew)
-    Gcc->second = findGccInstallation(Command.HostCompiler);
+  const std::string &Gcc = gccFor(Command.HostCompiler);
 
   bool IsC =
       Command.Language == "c" ||
@@ -106,9 +113,9 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
     llvm::erase_if(Command.Flags,
                    [](StringRef Flag) { return Flag.starts_with("-std=c++"); });
   // GCC's own folder has `omp.h` and `quadmath.h`.
-  if (!Gcc->second.empty())
-    llvm::append_values(D.Result.Arguments, "--gcc-install-dir=" + Gcc->second,
-                        "-idirafter" + Gcc->second + "/include");
+  if (!Gcc.empty())
+    llvm::append_values(D.Result.Arguments, "--gcc-install-dir=" + Gcc,
+                        "-idirafter" + Gcc + "/include");
   // What nvcc and GCC accept, and pragmas and attributes that are theirs alone.
   for (const char *Warning : {"c++11-narrowing",
                               "register",
@@ -181,6 +188,9 @@ llvm::Error Translator::readClang(Draft &D, ArrayRef<std::string> Flags) {
   }
   D.Result.Arguments = {D.Compiler};
   tooling::addTargetAndModeForProgramName(D.Result.Arguments, D.Compiler);
+  // Clang's `omp.h` is a package of its own, which a GCC build never needed.
+  if (List.hasArg(OPT_fopenmp, OPT_fopenmp_EQ) && !gccFor("g++").empty())
+    D.Command.Flags.push_back("-idirafter" + gccFor("g++") + "/include");
   return llvm::Error::success();
 }
 

@@ -32,7 +32,7 @@ struct Compile {
 
   bool isCuda() const { return !Devices.empty(); }
 
-  /// The command, but for the file and `IncludeDirs`, that parses the side of
+  /// The command, but for the file, that parses the side of
   /// \p Device or else the host's.
   Strings argumentsFor(std::optional<Target> Device) const;
 };
@@ -59,6 +59,7 @@ private:
   void sortIncludeDirs(Draft &D);
   void addCuda(Draft &D, const Toolkit &Kit);
   const std::optional<Toolkit> &toolkitFor(const Draft &D);
+  const std::string &gccFor(const std::string &Compiler);
   void noteUnknown(const std::string &Flag);
 
   std::map<std::string, std::optional<Toolkit>> Toolkits;

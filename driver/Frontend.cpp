@@ -14,8 +14,7 @@
 namespace clang::tidy::cuda::driver {
 Expected<Side> Side::create(const Session &S, std::optional<Target> Device) {
   Strings Arguments = S.Command.argumentsFor(Device);
-  for (const std::string &Directory : S.Command.IncludeDirs)
-    Arguments.push_back("-I" + Directory);
+
   llvm::append_values(Arguments, "-fsyntax-only", S.Command.File);
   SmallVector<const char *> Words;
   for (const std::string &Argument : Arguments)

@@ -18,19 +18,23 @@ public:
   struct Reach {
     llvm::StringSet<> Headers; ///< The project's, by absolute path.
     bool UsesCuda = false; ///< Some file includes the runtime or driver API.
+    /// Macros such as `USE_CUDA` on which that include depends.
+    std::set<std::string> CudaSwitches;
   };
 
   /// What \p Command's file includes, directly or not.
   const Reach &reach(const Compile &Command);
 
   /// Adds the `-I` folders under which the project has the headers that
-  /// \p Command would not find. The project lies in \p Root.
-  void guessIncludeDirs(Compile &Command, StringRef Root);
+  /// \p Command would not find, and defines its `CudaSwitches`. The project
+  /// lies in \p Root.
+  void guessFlags(Compile &Command, StringRef Root);
 
 private:
   struct Include {
     std::string Name;
     bool Quoted;
+    std::string Guard; ///< The macro of the `#ifdef` around it, if any.
   };
   using Guesser =
       llvm::function_ref<std::string(const Include &, StringRef From)>;
@@ -41,6 +45,7 @@ private:
   const Strings &filesNamed(StringRef Name, StringRef Root);
 
   llvm::StringMap<std::vector<Include>> Includes;
+  llvm::StringMap<Strings> Defines;
   llvm::StringMap<std::string> Lookups;
   llvm::StringMap<Reach> Reaches;
   llvm::StringMap<llvm::StringMap<Strings>> ByRootAndName;

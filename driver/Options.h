@@ -43,7 +43,7 @@ struct Options {
 
   bool Fix = false, FixNotes = false, FixErrors = false;
   std::string ExportFixes;
-  bool Quiet = false;
+  bool Quiet = false, PrintPasses = false;
 
   unsigned Jobs = 0; ///< Zero means all cores.
   unsigned TimeoutSeconds = 600, MemoryLimitMiB = 16384;

@@ -77,12 +77,6 @@ std::string Project::rootFor(StringRef File) const {
   return isWithin(File, Here) && !isWithin(Home, Here) ? Here : Directory.str();
 }
 
-/// \p Command for another file, which is to be read in the same language.
-static CompileCommand transfer(CompileCommand Command, StringRef File) {
-  Command.Filename = File;
-  return Command;
-}
-
 Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
   CompileCommand Command(absolutePath("."), File, {UnnamedCompiler.str()}, "");
   if (O.CompileFlags)
@@ -98,13 +92,13 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
           Depth > Nearest && isSource(Other.Filename) &&
           Language(File) == Language(Other.Filename)) {
         Nearest = Depth;
-        Command = transfer(Other, File);
+        Command = {Other.Directory, File, Other.CommandLine, ""};
       }
   Job Guessed = jobFor(Command);
   // Flags that name include folders are taken to name them all.
   Compile &C = Guessed.Work.Command;
   if (Guessed.Failure.empty() && (!O.CompileFlags || C.IncludeDirs.empty()))
-    Scanner.guessIncludeDirs(C, rootFor(File));
+    Scanner.guessFlags(C, rootFor(File));
   return Guessed;
 }
 

@@ -70,10 +70,14 @@ void repairChevrons(StringRef File, StringRef Text, Repairs &Out) {
   }
 }
 
+static bool isAsmKeyword(StringRef Token) {
+  return Token == "asm" || Token == "__asm__" || Token == "__asm";
+}
+
 void repairAsmRegisters(StringRef File, StringRef Text, Repairs &Out) {
   bool InTemplate = false;
   for (StringRef Token : tokenise(Text)) {
-    if (Token == "asm" || Token == "__asm__" || Token == "__asm")
+    if (isAsmKeyword(Token))
       InTemplate = true;
     else if (Token == ":" || Token == "::" || Token == ";")
       InTemplate = false;
@@ -89,6 +93,20 @@ void repairAsmRegisters(StringRef File, StringRef Text, Repairs &Out) {
         Out.insert({File.str(), unsigned(Token.begin() + At - Text.begin()),
                     ("%" + Name).str(), ("`" + Name).str()});
     }
+  }
+}
+
+void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out) {
+  bool InAsm = false;
+  StringRef Previous;
+  for (StringRef Token : tokenise(Text)) {
+    InAsm = isAsmKeyword(Token) || (InAsm && Token != ";");
+    if (InAsm && Previous == ")" && Token.starts_with("\"") &&
+        Text.substr(Token.end() - Text.begin()).ltrim().starts_with("(") &&
+        *Previous.end() == ' ')
+      Out.insert(
+          {File.str(), unsigned(Previous.end() - Text.begin()), " ", ","});
+    Previous = Token;
   }
 }
 
@@ -111,8 +129,10 @@ void RepairFinder::consider(const Diagnostic &Error) {
   for (SourceLocation At = Error.getLocation();;
        At = SM.getImmediateMacroCallerLoc(At)) {
     FileID ID = SM.getFileID(SM.getSpellingLoc(At));
-    if (Scanned.insert(ID).second && !PathOf(ID).empty())
+    if (Scanned.insert(ID).second && !PathOf(ID).empty()) {
       repairChevrons(PathOf(ID), SM.getBufferData(ID), Out);
+      repairAsmOperands(PathOf(ID), SM.getBufferData(ID), Out);
+    }
     if (!PathOf(ID).empty() &&
         llvm::is_contained<unsigned>({diag::err_asm_invalid_escape,
                                       diag::err_asm_invalid_operand_number},
@@ -170,8 +190,8 @@ void replaceAll(std::string &Text, StringRef From, StringRef To) {
 void undoRepairs(const Repairs &Applied, Finding &F) {
   auto Undo = [&](Message &M) {
     for (const Repair &R : Applied) {
-      // Closed-up chevrons are valid, and look like the user's own.
-      if (R.Text.front() == '<' || R.Text.front() == '>')
+      // Chevrons and commas are valid, and look like the user's own.
+      if (StringRef("<>,").contains(R.Text.front()))
         continue;
       replaceAll(M.Text, R.Text, R.Original);
       for (Edit &E : M.Fix)

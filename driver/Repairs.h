@@ -31,6 +31,9 @@ void repairChevrons(StringRef File, StringRef Text, Repairs &Out);
 /// Hides the `%` of PTX registers such as `%laneid` in `asm` statements.
 void repairAsmRegisters(StringRef File, StringRef Text, Repairs &Out);
 
+/// Puts a comma between `asm` operands that only a space parts.
+void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out);
+
 /// Adds the repairs that may cure the compile error \p Error. Only code that
 /// Clang has rejected is ever rewritten.
 class RepairFinder {

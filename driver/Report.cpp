@@ -6,6 +6,7 @@
 
 #include "driver/Report.h"
 #include "clang-tidy/ClangTidy.h"
+#include "llvm/Support/JSON.h"
 
 namespace clang::tidy::cuda::driver {
 std::string counted(size_t Count, StringRef Noun, StringRef Plural) {
@@ -26,6 +27,19 @@ void printFindings(ArrayRef<Finding> Findings, ClangTidyContext &Context) {
   if (!Findings.empty())
     handleErrors(toErrors(Findings), Context, FB_NoFix, WarningsAsErrors,
                  llvm::vfs::createPhysicalFileSystem());
+}
+
+void printPasses(const Compile &Command, const Result &R) {
+  auto Print = [&](std::optional<Target> Device) {
+    llvm::outs() << llvm::json::Object{{"directory", Command.Directory},
+                                       {"file", Command.File},
+                                       {"arguments",
+                                        Command.argumentsFor(Device)}}
+                 << "\n";
+  };
+  if (R.Failure.empty())
+    Print(std::nullopt);
+  llvm::for_each(R.Devices, Print);
 }
 
 llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,

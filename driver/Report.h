@@ -13,6 +13,10 @@ namespace clang::tidy::cuda::driver {
 /// Prints \p Findings on standard output as clang-tidy does.
 void printFindings(ArrayRef<Finding> Findings, ClangTidyContext &Context);
 
+/// Prints, one a line, the compile database entries with which stock clang-tidy
+/// would make the same passes.
+void printPasses(const Compile &Command, const Result &R);
+
 /// Writes the YAML of `--export-fixes`.
 llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
                         StringRef Path);

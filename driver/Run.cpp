@@ -134,6 +134,8 @@ Expected<int> run(const Options &O) {
   auto First = std::make_unique<Round>(O);
   runJobs(*Jobs, O, [&](const Job &J, const Result &R) {
     std::vector<Finding> Shown = First->select(R);
+    if (O.PrintPasses)
+      printPasses(J.Work.Command, R);
     printFindings(Shown, *Context);
     Counts.add(J, R, Shown);
     First->takeFixes(J, R, Shown);

@@ -120,3 +120,36 @@ template <class T> constexpr bool is_lambda() {
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
   (::__cuda_tidy::is_lambda<__VA_ARGS__>())
 #endif
+
+// Cooperative groups offers clusters to other compilers on request.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+#define __CUDA_TIDY_WIDE_ATOMICS(Scope)                                        \
+  template <class T>                                                           \
+  __device__ typename __cuda_tidy::wide<T>::type atomicExch##Scope(T *, T);    \
+  template <class T>                                                           \
+  __device__ typename __cuda_tidy::wide<T>::type atomicCAS##Scope(T *, T, T);
+namespace __cuda_tidy {
+template <class T, size_t = sizeof(T)> struct wide {};
+template <class T> struct wide<T, 16> : identity<T> {};
+} // namespace __cuda_tidy
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+__CUDA_TIDY_WIDE_ATOMICS()
+__CUDA_TIDY_WIDE_ATOMICS(_block)
+__CUDA_TIDY_WIDE_ATOMICS(_system)
+#endif
+#undef __CUDA_TIDY_WIDE_ATOMICS
+
+#define __CUDA_TIDY_PAIRED_MATH(Rounding)                                      \
+  __device__ float2 __fadd2_##Rounding(float2, float2);                        \
+  __device__ float2 __fmul2_##Rounding(float2, float2);                        \
+  __device__ float2 __ffma2_##Rounding(float2, float2, float2);
+#if CUDA_VERSION >= 12080 && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 1000)
+__CUDA_TIDY_PAIRED_MATH(rn)
+__CUDA_TIDY_PAIRED_MATH(rz)
+__CUDA_TIDY_PAIRED_MATH(ru)
+__CUDA_TIDY_PAIRED_MATH(rd)
+#endif
+#undef __CUDA_TIDY_PAIRED_MATH
