@@ -84,8 +84,8 @@ ClangTidyError toClangTidyError(const Finding &F) {
 
 void sortFindings(std::vector<Finding> &Findings) {
   llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
-    return std::tie(A.Main.File, A.Main.Offset, A.Check) <
-           std::tie(B.Main.File, B.Main.Offset, B.Check);
+    return std::tie(A.Main.File, A.Main.Offset, A.Main.Text, A.Check) <
+           std::tie(B.Main.File, B.Main.Offset, B.Main.Text, B.Check);
   });
 }
 

@@ -63,7 +63,7 @@ struct Finding {
 Finding toFinding(const ClangTidyError &Error);
 ClangTidyError toClangTidyError(const Finding &F);
 
-/// Orders by file, position and check.
+/// Orders by file, position and text, as clang-tidy does.
 void sortFindings(std::vector<Finding> &Findings);
 
 /// Tells repeats apart: a fault is met once for every pass, compile command

@@ -8,7 +8,9 @@
 #include "llvm/Support/SMTAPI.h"
 
 // The static analyzer can ask Z3, though clang-tidy does not have it do so.
-// With this definition the linker leaves out LLVM's, and the library with it.
+// With these definitions the linker leaves out LLVM's, and the library with it.
 llvm::SMTSolverRef llvm::CreateZ3Solver() {
   reportFatalUsageError("cuda-tidy is built without Z3");
 }
+
+void llvm::SMTSolver::dump() const { print(errs()); }

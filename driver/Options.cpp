@@ -185,10 +185,11 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
                                    "' needs a value");
   if (const Arg *Unknown = List.getLastArg(OPT_UNKNOWN)) {
     std::string Flag = Unknown->getAsString(List), Nearest;
-    return llvm::createStringError("unknown option '" + Flag + "'; " +
-                                   (Known.findNearest(Flag, Nearest) <= 2
-                                        ? "did you mean '" + Nearest + "'?"
-                                        : "compiler flags go after '--'"));
+    return llvm::createStringError(
+        "unknown option '" + Flag + "'; " +
+        (Known.findNearest(Flag, Nearest) <= 2
+             ? "did you mean '" + StringRef(Nearest).rtrim('=').str() + "'?"
+             : "compiler flags go after '--'"));
   }
   for (const Arg *A : List) {
     if (A->getOption().matches(OPT_INPUT))

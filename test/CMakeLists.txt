@@ -21,6 +21,7 @@ include(GoogleTest)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+configure_file(lit/.clang-tidy lit/.clang-tidy COPYONLY)
 file(GLOB_RECURSE LitTests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit
   lit/*.cu lit/*.cuh lit/*.cpp lit/*.test)
 list(FILTER LitTests EXCLUDE REGEX "(^|/)Inputs/")
@@ -28,3 +29,18 @@ foreach(Test IN LISTS LitTests)
   add_test(NAME lit/${Test} COMMAND ${CUDA_TIDY_LIT} -v ${CMAKE_CURRENT_BINARY_DIR}/lit/${Test})
   set_tests_properties(lit/${Test} PROPERTIES SKIP_REGULAR_EXPRESSION "UNSUPPORTED: cuda-tidy")
 endforeach()
+
+# Each fuzz/NAME.cpp starts from fuzz/NAME.seed. Coverage guides it only in a
+# build with CUDA_TIDY_SANITIZE; elsewhere the test is a short random run.
+file(GLOB Fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+foreach(Source IN LISTS Fuzzers)
+  get_filename_component(Name ${Source} NAME_WE)
+  add_executable(${Name} ${Source})
+  target_link_libraries(${Name} PRIVATE CudaTidyDriver)
+  target_link_options(${Name} PRIVATE -fsanitize=fuzzer)
+  add_test(NAME fuzz/${Name} COMMAND ${Name} -seed=1 -runs=20000 -keep_seed=1
+    -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${Name}.seed)
+endforeach()
+if(CUDA_TIDY_SANITIZE)
+  target_compile_options(CudaTidyDriver PRIVATE -fsanitize=fuzzer-no-link)
+endif()

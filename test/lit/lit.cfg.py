@@ -24,6 +24,8 @@ for name in ("CUDA_PATH", "CUDA_HOME", "HOME"):
         config.environment[name] = os.environ[name]
 
 config.substitutions += [
+    # Succeeds if a file is analysed without an error, whatever the checks say.
+    ("%parses", "%cuda-tidy --quiet"),
     ("%cuda-tidy", str(build / "bin/cuda-tidy")),
     ("%clang-tidy", str(tools / "clang-tidy")),
     ("%plugin", str(build / "lib/CudaTidy.so")),

@@ -1,0 +1,16 @@
+// RUN: %parses %s -- -arch=sm_100f
+
+struct alignas(16) Wide {
+  long a, b;
+};
+
+__global__ void k(Wide *w, float2 *f) {
+  w[1] = atomicExch(w, w[2]);
+  f[0] = __ffma2_rn(f[1], f[2], f[3]);
+#ifdef __CUDA_ARCH__
+  static_assert(__CUDA_ARCH__ == 1000 && __CUDA_ARCH_FAMILY_SPECIFIC__ == 1000);
+#if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FEAT_SM100_ALL)
+#error "a family target has no features of one architecture"
+#endif
+#endif
+}
