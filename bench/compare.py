@@ -71,8 +71,12 @@ class Bench:
     def stock(self, passes: list[dict[str, list[str]]], *flags: str) -> Cost:
         def run(entry: dict[str, list[str]]) -> Cost:
             command = [self.args.clang_tidy, f"--load={self.args.build}/lib/CudaTidy.so", CONFIG]
-            command += [*flags, str(entry["file"]), "--", *entry["arguments"][1:]]
-            return measure(command, str(entry["directory"]))
+            # Only the driver can show __NVCC__ to the user's code and hide it from CCCL.
+            own = [a.replace("-D__NVCC__", "-D__CUDA_TIDY_NVCC__") for a in entry["arguments"][1:]]
+            cost = measure([*command, *flags, str(entry["file"]), "--", *own], str(entry["directory"]))
+            if "no checks enabled" in cost.output:
+                sys.exit(f"stock clang-tidy did not load the plugin:\n{cost.output}")
+            return cost
 
         start = time.perf_counter()
         with ThreadPoolExecutor(self.args.jobs if len({str(p["file"]) for p in passes}) > 1 else 1) as pool:

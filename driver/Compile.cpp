@@ -117,6 +117,7 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
     llvm::append_values(D.Result.Arguments, "--gcc-install-dir=" + Gcc,
                         "-idirafter" + Gcc + "/include");
   // What nvcc and GCC accept, and pragmas and attributes that are theirs alone.
+  // A device function may well lack a `return` on the host's side.
   for (const char *Warning : {"c++11-narrowing",
                               "register",
                               "reserved-user-defined-literal",
@@ -139,7 +140,8 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
                               "c99-designator",
                               "writable-strings",
                               "elaborated-enum-base",
-                              "dynamic-exception-spec"})
+                              "dynamic-exception-spec",
+                              "return-type"})
     D.Result.Arguments.push_back(std::string("-Wno-") + Warning);
   llvm::append_values(D.Result.Arguments, "-fbracket-depth=2048",
                       "-fconstexpr-steps=33554432");

@@ -18,10 +18,22 @@ static bool isLibrary(const Decl &D) {
 }
 
 bool isBodyIrrelevant(const Decl &Function, const Compile &Command) {
-  if (Function.isTemplated() || !isLibrary(Function))
+  if (!isLibrary(Function))
     return false;
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   StringRef File = SM.getFilename(SM.getExpansionLoc(Function.getLocation()));
+  // Containers and algorithms call back into the user's templates. These do
+  // not.
+  static constexpr StringRef SelfContained[] = {
+      "basic_string", "string_view", "char_traits", "charconv", "stream",
+      "basic_ios",    "locale",      "codecvt",     "tr1/",     "specfun",
+      "complex",      "valarray",    "random",      "regex",    "chrono",
+      "fs_",          "pstl/"};
+  if (Function.isTemplated()) {
+    StringRef Standard = File.rsplit("/c++/").second;
+    return llvm::any_of(
+        SelfContained, [&](StringRef Part) { return Standard.contains(Part); });
+  }
   if (File.contains("/c++/") || File.contains("/clang/include/") ||
       File.contains("/bits/"))
     return true;

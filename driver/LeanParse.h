@@ -12,7 +12,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace clang::tidy::cuda::driver {
-/// Whether \p Function is a plain function of the compiler, the standard
+/// Whether \p Function is a function of the compiler, the standard
 /// library or the toolkit, whose body no check of ours looks into.
 bool isBodyIrrelevant(const Decl &Function, const Compile &Command);
 

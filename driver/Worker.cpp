@@ -66,6 +66,14 @@ static Result spawn(const Request &Job, const Options &O, bool UseCache,
 }
 
 Result analyseInWorker(const Request &Job, const Options &O) {
+  // Clang allocates much and frees little. Large pages and steps save a tenth.
+  static std::once_flag Tuned;
+  std::call_once(Tuned, [] {
+    ::setenv("GLIBC_TUNABLES",
+             "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc."
+             "mmap_threshold=4194304",
+             /*overwrite=*/0);
+  });
   bool Crashed = false;
   Result R = spawn(Job, O, !O.CacheDir.empty(), Crashed);
   // Whatever is wrong with the cache must only cost time.

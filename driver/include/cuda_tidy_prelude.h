@@ -1,13 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // What a CUDA file sees before its first line: Clang's own prelude and, if
-// __NVCC__ is defined, what nvcc offers beyond it. Use it with -nocudainc.
+// __NVCC__ or __CUDA_TIDY_NVCC__ is defined, what nvcc offers beyond it. Use it
+// with -nocudainc.
 
 #ifndef __CUDA_TIDY_PRELUDE_H__
 #define __CUDA_TIDY_PRELUDE_H__
 #pragma clang system_header
 
 #include "cuda_tidy_builtin_vars.h"
+
+// Clang's texture code is a third of its prelude, and only says how to fetch.
+#if defined(__NVCC__) && __cplusplus >= 201103L
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <class... T>
+__attribute__((device)) void __nv_tex_surf_handler(const char *, T...);
+#endif
 
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
@@ -22,7 +30,7 @@
 // The driver writes this over a `__shared__` whose variable has a constructor.
 #define __sHared__ __attribute__((annotate("cuda-tidy-shared")))
 
-#ifdef __NVCC__
+#if defined(__NVCC__) || defined(__CUDA_TIDY_NVCC__)
 #include "cuda_tidy_nvcc.h"
 #endif
 
