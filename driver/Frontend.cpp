@@ -93,11 +93,16 @@ public:
                                     .starts_with("cuda-")
                     ? &Ours
                     : &Stock;
-    if (Level >= DiagnosticsEngine::Error && IsCompilers && S.Command.IsNvcc) {
-      if (nvccTolerates(Info))
-        Current = nullptr;
-      else
-        Finder.consider(Info);
+    bool IsError = Level >= DiagnosticsEngine::Error;
+    if (S.Command.IsNvcc && IsError && nvccTolerates(Info)) {
+      Current = nullptr;
+      // Clang and the checks hold back once they believe the code is broken.
+      if (!SawError)
+        const_cast<DiagnosticsEngine *>(Info.getDiags())->Reset(/*soft=*/true);
+    } else if (S.Command.IsNvcc && IsCompilers &&
+               (IsError || Level == DiagnosticsEngine::Note)) {
+      SawError |= IsError;
+      Finder.consider(Info);
     }
     if (Current)
       Current->HandleDiagnostic(Level, Info);
@@ -114,6 +119,7 @@ private:
   RepairFinder Finder;
   ClangTidyDiagnosticConsumer Stock, Ours;
   DiagnosticConsumer *Current = nullptr;
+  bool SawError = false;
 };
 
 } // namespace
@@ -132,10 +138,11 @@ bool Action::run(std::shared_ptr<CompilerInvocation> Invocation,
     Preprocessing.MacroIncludes.clear();
   }
   for (const Repair &R : S.Files->Applied)
-    if (!R.Expansion.empty())
-      Preprocessing.addMacroDef(R.Text + "=" + R.Expansion);
+    for (const std::string &Macro : R.Macros)
+      Preprocessing.addMacroDef(Macro);
 
   // Checks report through an engine of their own, as in clang-tidy.
+  Result.Suggested = S.Files->Applied;
   Collector Diagnostics(S, Result.Suggested);
   auto Defaults = std::make_unique<DiagnosticOptions>();
   DiagnosticsEngine ChecksEngine(DiagnosticIDs::create(), *Defaults,

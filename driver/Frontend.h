@@ -34,11 +34,11 @@ struct Side {
 /// What a run of Clang said and learnt.
 struct Outcome {
   std::vector<Finding> Findings;
-  Repairs Suggested;
+  Repairs Suggested; ///< Those applied and new ones. Not serialised.
   ArchUse Arch;
   /// Warnings that were not shown, for the closing summary.
   unsigned InOtherCode = 0, Silenced = 0;
-  CUDA_TIDY_FIELDS(Findings, Suggested, Arch, InOtherCode, Silenced)
+  CUDA_TIDY_FIELDS(Findings, Arch, InOtherCode, Silenced)
 
   bool hasErrors() const;
 

@@ -19,6 +19,13 @@ static std::string copyName(unsigned Link) {
   return "/cuda-tidy-preamble/" + std::to_string(Link);
 }
 
+static bool concerns(const Repair &R, const Inputs &Used) {
+  return llvm::any_of(Used.Files, [&](const InputFile &File) {
+    return path::filename(File.Path) == path::filename(R.File) &&
+           realPath(File.Path) == R.File;
+  });
+}
+
 namespace {
 
 class SearchWatcher : public PPCallbacks {
@@ -212,16 +219,11 @@ private:
       Headers.Files.push_back(Link.Pch);
     // The file may have shown that one of these headers needs another repair.
     auto IsMissing = [&](const Repair &R) {
-      return !P.Applied.contains(R) &&
-             llvm::any_of(P.Used.Files, [&](const InputFile &File) {
-               return realPath(File.Path) == R.File;
-             });
+      return !P.Applied.contains(R) && concerns(R, P.Used);
     };
     return Checker.unchanged(P.Used) &&
            (P.IsBroken || InputChecker().unchanged(Headers)) &&
-           llvm::none_of(S.Files->Applied, [&](const Repair &R) {
-             return R.File != realPath(S.Command.File) && IsMissing(R);
-           });
+           llvm::none_of(S.Files->Applied, IsMissing);
   }
 
   /// The first command to build a prefix takes the shared slot. A command
@@ -273,9 +275,8 @@ private:
     Built.Used.merge(S.Files->takeInputs());
     S.Files->restoreInputs(Earlier);
     Built.RelevantDirs = relevantDirs(Built.Searched);
-    std::erase_if(Built.Applied, [&](const Repair &R) {
-      return R.File == realPath(S.Command.File);
-    });
+    std::erase_if(Built.Applied,
+                  [&](const Repair &R) { return !concerns(R, Built.Used); });
 
     // Warnings about the directives themselves need the file's own NOLINTs.
     Built.IsBroken = !Buffer->IsComplete || Built.Said.hasErrors() ||

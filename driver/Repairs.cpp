@@ -45,8 +45,12 @@ void repairChevrons(StringRef File, StringRef Text, Repairs &Out) {
     llvm::copy_if(Spaced, std::back_inserter(Blanks),
                   [&](char C) { return C != Chevron; });
     if (Run.size() > 1 && StringRef(Blanks).trim(" \t\r\n\\").empty())
-      Out.insert({File.str(), unsigned(Spaced.begin() - Text.begin()),
-                  Spaced.str(), std::string(3, Chevron) + Blanks});
+      Out.insert({File.str(),
+                  unsigned(Spaced.begin() - Text.begin()),
+                  Spaced.str(),
+                  std::string(3, Chevron) + Blanks,
+                  {},
+                  true});
   };
   std::vector<StringRef> All = tokenise(Text);
   ArrayRef<StringRef> Tokens = All;
@@ -104,81 +108,163 @@ void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out) {
     if (InAsm && Previous == ")" && Token.starts_with("\"") &&
         Text.substr(Token.end() - Text.begin()).ltrim().starts_with("(") &&
         *Previous.end() == ' ')
-      Out.insert(
-          {File.str(), unsigned(Previous.end() - Text.begin()), " ", ","});
+      Out.insert({File.str(),
+                  unsigned(Previous.end() - Text.begin()),
+                  " ",
+                  ",",
+                  {},
+                  true});
+    if (InAsm && Token == "\"C\"")
+      Out.insert({File.str(), unsigned(Token.begin() - Text.begin()),
+                  Token.str(), "\"X\""});
     Previous = Token;
   }
 }
 
-/// A macro name as long as \p Word that no program uses.
-static std::string aliasFor(StringRef Word) {
-  return "$" +
-         (Word.size() > 1 ? Word.take_front() + Word.drop_front(2) : Twine())
-             .str();
+static bool isWordChar(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+static std::string pathOf(const SourceManager &SM, FileID ID) {
+  OptionalFileEntryRef Entry = SM.getFileEntryRefForID(ID);
+  return Entry ? realPath(Entry->getName()) : "";
 }
 
-void RepairFinder::consider(const Diagnostic &Error) {
-  if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
+/// Where the name at \p Offset begins if its `A<B>::~` is counted in.
+static size_t startOfQualifiedName(StringRef Text, size_t Offset) {
+  for (;;) {
+    StringRef Before = Text.take_front(Offset).rtrim("~ \t\r\n");
+    if (!Before.consume_back("::"))
+      return Offset;
+    for (int Depth = 0; !Before.empty() && (Depth || Before.back() == '>');
+         Before = Before.drop_back())
+      Depth += (Before.back() == '>') - (Before.back() == '<');
+    while (!Before.empty() && isWordChar(Before.back()))
+      Before = Before.drop_back();
+    Offset = Before.size();
+  }
+}
+
+/// There is no room to insert \p Words, so the word at \p Offset becomes a
+/// macro of its own length that brings them along.
+void RepairFinder::prependTo(const std::string &File, StringRef Text,
+                             size_t Offset, StringRef Words) {
+  StringRef Word = Text.drop_front(Offset).take_while(isWordChar);
+  if (Word.empty())
     return;
-  const SourceManager &SM = Error.getSourceManager();
-  auto PathOf = [&](FileID ID) {
-    OptionalFileEntryRef Entry = SM.getFileEntryRefForID(ID);
-    return Entry ? realPath(Entry->getName()) : "";
+  std::string Body = (Words + " " + Word).str();
+  Repair R{File, unsigned(Offset), Word.str(), "$"};
+  constexpr StringRef Letters =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+  for (uint64_t Hash = llvm::xxh3_64bits(Body); R.Text.size() < Word.size();
+       Hash /= Letters.size())
+    R.Text += Letters[Hash % Letters.size()];
+  R.Macros = {R.Text + "=" + Body};
+  // All words of one letter become `$`, which their lines tell apart.
+  if (Word.size() == 1)
+    R.Macros = {"__cuda_tidy_line" +
+                    std::to_string(Text.take_front(Offset).count('\n') + 1) +
+                    "=" + Body,
+                "$=__CUDA_TIDY_JOIN(__cuda_tidy_line, __LINE__)"};
+  auto Clashes = [&](const Repair &Other) {
+    return !Other.Macros.empty() && Other.Macros != R.Macros &&
+           StringRef(Other.Macros[0]).split('=').first ==
+               StringRef(R.Macros[0]).split('=').first;
   };
-  // The offending tokens may be in any of the macros that led here.
+  if (llvm::none_of(Out, Clashes))
+    Out.insert(R);
+}
+
+/// The offending tokens may be in any of the macros that led to \p Error.
+void RepairFinder::scanFiles(const SourceManager &SM, const Diagnostic &Error) {
+  bool IsAsm = llvm::is_contained<unsigned>(
+      {diag::err_asm_invalid_escape, diag::err_asm_invalid_operand_number},
+      Error.getID());
   for (SourceLocation At = Error.getLocation();;
        At = SM.getImmediateMacroCallerLoc(At)) {
     FileID ID = SM.getFileID(SM.getSpellingLoc(At));
-    if (Scanned.insert(ID).second && !PathOf(ID).empty()) {
-      repairChevrons(PathOf(ID), SM.getBufferData(ID), Out);
-      repairAsmOperands(PathOf(ID), SM.getBufferData(ID), Out);
+    if (std::string File = pathOf(SM, ID); !File.empty()) {
+      if (Scanned.insert(ID).second) {
+        repairChevrons(File, SM.getBufferData(ID), Out);
+        repairAsmOperands(File, SM.getBufferData(ID), Out);
+      }
+      if (IsAsm)
+        repairAsmRegisters(File, SM.getBufferData(ID), Out);
     }
-    if (!PathOf(ID).empty() &&
-        llvm::is_contained<unsigned>({diag::err_asm_invalid_escape,
-                                      diag::err_asm_invalid_operand_number},
-                                     Error.getID()))
-      repairAsmRegisters(PathOf(ID), SM.getBufferData(ID), Out);
     if (At.isFileID())
       break;
   }
+}
 
-  auto [ID, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
-  std::string File = PathOf(ID);
+void RepairFinder::consider(const Diagnostic &Error) {
+  bool IsEarlierDeclaration = std::exchange(AwaitsEarlierDeclaration, false) &&
+                              Error.getID() == diag::note_previous_declaration;
+  if (!Error.hasSourceManager() || Error.getLocation().isInvalid() ||
+      (Error.getDiags()->getDiagnosticIDs()->isNote(Error.getID()) &&
+       !IsEarlierDeclaration))
+    return;
+  const SourceManager &SM = Error.getSourceManager();
+  scanFiles(SM, Error);
+
+  // An error about an attribute points into the toolkit's macro for it.
+  SourceLocation At = Error.getLocation();
+  while (At.isMacroID() && SM.isInSystemMacro(At))
+    At = SM.getImmediateExpansionRange(At).getBegin();
+  auto [ID, Offset] = SM.getDecomposedSpellingLoc(At);
+  std::string File = pathOf(SM, ID);
   if (File.empty())
     return;
   StringRef Text = SM.getBufferData(ID);
+  auto ReplaceInStatement = [&](StringRef Keyword, StringRef By,
+                                bool IsEquivalent) {
+    size_t Found = Text.take_front(Offset + Keyword.size()).rfind(Keyword);
+    if (Found != StringRef::npos && !Text.slice(Found, Offset).contains(';'))
+      Out.insert(
+          {File, unsigned(Found), Keyword.str(), By.str(), {}, IsEquivalent});
+  };
   switch (Error.getID()) {
-  case diag::err_shared_var_init: {
-    StringRef Before = Text.take_front(Offset);
-    size_t At = Before.rfind("__shared__");
-    if (At != StringRef::npos && !Before.drop_front(At).contains(';'))
-      Out.insert({File, unsigned(At), "__shared__", "__sHared__"});
-    break;
-  }
+  case diag::err_shared_var_init:
+    return ReplaceInStatement("__shared__", "__sHared__", false);
+  case diag::err_cuda_nonstatic_constdev: // `__device__ __shared__` in a
+                                          // function.
+    if (Text.substr(Offset).split(';').first.contains("__shared__"))
+      ReplaceInStatement("__device__", "          ", true);
+    return;
+  case diag::err_variable_object_no_init:
+    if (size_t Zero =
+            Text.take_front(Text.find(';', Offset)).find("{0}", Offset);
+        Zero != StringRef::npos)
+      Out.insert({File, unsigned(Zero), "{0}", "{ }", {}, true});
+    return;
   case diag::err_typename_missing:
   case diag::err_typename_missing_template:
-  case diag::err_template_arg_must_be_type_suggest: {
-    // There is no room for the keyword, so a macro brings it along.
-    StringRef Word = Text.drop_front(Offset).take_while(
-        [](char C) { return llvm::isAlnum(C) || C == '_'; });
-    Repair R{File, Offset, Word.str(), aliasFor(Word),
-             ("typename " + Word).str()};
-    if (!Word.empty() && llvm::none_of(Out, [&](const Repair &Other) {
-          return Other.Text == R.Text && Other.Expansion != R.Expansion;
-        }))
-      Out.insert(R);
-    break;
-  }
+  case diag::err_template_arg_must_be_type_suggest:
+    return prependTo(File, Text, Offset, "typename");
+  case diag::err_cuda_ovl_target:
+    // To nvcc a function has every execution space that any declaration names.
+    AwaitsEarlierDeclaration = true;
+    [[fallthrough]];
+  case diag::note_previous_declaration:
+    if (!SM.isInSystemHeader(At))
+      prependTo(File, Text, startOfQualifiedName(Text, Offset),
+                "__attribute__((host, device))");
+    return;
   default:
-    break;
+    return;
   }
 }
 
 bool nvccTolerates(const Diagnostic &Error) {
-  // nvcc only warns when a `__host__ __device__` function uses one side.
-  return Error.getID() == diag::err_ref_bad_target &&
-         Error.getRawArg(Error.getNumArgs() - 1) ==
-             static_cast<uint64_t>(CUDAFunctionTarget::HostDevice);
+  switch (Error.getID()) {
+  case diag::err_ref_bad_target:
+    // nvcc only warns when a `__host__ __device__` function uses one side.
+    return Error.getRawArg(Error.getNumArgs() - 1) ==
+           static_cast<uint64_t>(CUDAFunctionTarget::HostDevice);
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_requires_positive_value: // It ignores such `#pragma unroll`s.
+    return true;
+  default:
+    return false;
+  }
 }
 
 void replaceAll(std::string &Text, StringRef From, StringRef To) {
@@ -189,9 +275,13 @@ void replaceAll(std::string &Text, StringRef From, StringRef To) {
 
 void undoRepairs(const Repairs &Applied, Finding &F) {
   auto Undo = [&](Message &M) {
+    // Which letter a `$` stood for cannot be told.
+    auto IsLost = [](const Edit &E) { return StringRef(E.Text).contains('$'); };
+    if (llvm::any_of(M.Fix, IsLost) &&
+        llvm::any_of(Applied, [](const Repair &R) { return R.Text == "$"; }))
+      M.Fix.clear();
     for (const Repair &R : Applied) {
-      // Chevrons and commas are valid, and look like the user's own.
-      if (StringRef("<>,").contains(R.Text.front()))
+      if (R.IsEquivalent)
         continue;
       replaceAll(M.Text, R.Text, R.Original);
       for (Edit &E : M.Fix)

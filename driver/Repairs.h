@@ -17,10 +17,12 @@ struct Repair {
   std::string File;
   unsigned Offset = 0;
   std::string Original, Text;
-  /// If not empty, `Text` is a macro that must expand to this.
-  std::string Expansion;
+  /// Macros, as `NAME=BODY`, that `Text` relies on.
+  std::vector<std::string> Macros;
+  /// `Text` means the same to nvcc, and may be spelled so elsewhere.
+  bool IsEquivalent = false;
   auto operator<=>(const Repair &) const = default;
-  CUDA_TIDY_FIELDS(File, Offset, Original, Text, Expansion)
+  CUDA_TIDY_FIELDS(File, Offset, Original, Text, Macros, IsEquivalent)
 };
 
 using Repairs = std::set<Repair>;
@@ -31,7 +33,8 @@ void repairChevrons(StringRef File, StringRef Text, Repairs &Out);
 /// Hides the `%` of PTX registers such as `%laneid` in `asm` statements.
 void repairAsmRegisters(StringRef File, StringRef Text, Repairs &Out);
 
-/// Puts a comma between `asm` operands that only a space parts.
+/// Puts a comma between `asm` operands that only a space parts, and replaces
+/// the constraint "C", which Clang lacks.
 void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out);
 
 /// Adds the repairs that may cure the compile error \p Error. Only code that
@@ -39,11 +42,17 @@ void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out);
 class RepairFinder {
 public:
   explicit RepairFinder(Repairs &Out) : Out(Out) {}
+  /// Takes the notes on an error too.
   void consider(const Diagnostic &Error);
 
 private:
+  void scanFiles(const SourceManager &SM, const Diagnostic &Error);
+  void prependTo(const std::string &File, StringRef Text, size_t Offset,
+                 StringRef Words);
+
   Repairs &Out;
   std::set<FileID> Scanned;
+  bool AwaitsEarlierDeclaration = false;
 };
 
 /// Whether nvcc accepts what \p Error objects to, and Clang's AST is whole.

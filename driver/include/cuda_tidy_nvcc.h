@@ -34,6 +34,10 @@ __CUDA_TIDY_MIN_MAX(float, float, float)
 __CUDA_TIDY_MIN_MAX(double, double, double)
 __CUDA_TIDY_MIN_MAX(double, float, double)
 __CUDA_TIDY_MIN_MAX(double, double, float)
+__host__ unsigned umin(unsigned, unsigned), umax(unsigned, unsigned);
+__host__ long long llmin(long long, long long), llmax(long long, long long);
+__host__ unsigned long long ullmin(unsigned long long, unsigned long long),
+    ullmax(unsigned long long, unsigned long long);
 #undef __CUDA_TIDY_INTEGER_MIN_MAX
 #undef __CUDA_TIDY_MIN_MAX
 

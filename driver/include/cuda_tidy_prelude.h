@@ -30,6 +30,10 @@ __attribute__((device)) void __nv_tex_surf_handler(const char *, T...);
 // The driver writes this over a `__shared__` whose variable has a constructor.
 #define __sHared__ __attribute__((annotate("cuda-tidy-shared")))
 
+// The driver's other rewrites use this.
+#define __CUDA_TIDY_JOIN(A, B) __CUDA_TIDY_JOIN_EXPANDED(A, B)
+#define __CUDA_TIDY_JOIN_EXPANDED(A, B) A##B
+
 #if defined(__NVCC__) || defined(__CUDA_TIDY_NVCC__)
 #include "cuda_tidy_nvcc.h"
 #endif

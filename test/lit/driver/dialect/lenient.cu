@@ -1,0 +1,19 @@
+// RUN: %parses %s -- -arch=sm_80
+
+__global__ void k(float *p) {
+  static constexpr char mode[] = ".rn";
+#ifdef __CUDA_ARCH__
+  asm("add%1.f32 %0, %0, %0;" : "+f"(*p) : "C"(mode));
+#endif
+#pragma unroll
+  if (p[1])
+    p[0] = 0;
+#pragma unroll -1
+  for (int i = 0; i < 4; ++i)
+    p[i] = 0;
+}
+
+unsigned f(unsigned n) {
+  unsigned counts[n] = {0};
+  return umin(counts[0], n);
+}
