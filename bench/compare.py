@@ -73,13 +73,17 @@ class Bench:
             command = [self.args.clang_tidy, f"--load={self.args.build}/lib/CudaTidy.so", CONFIG]
             # Only the driver can show __NVCC__ to the user's code and hide it from CCCL.
             own = [a.replace("-D__NVCC__", "-D__CUDA_TIDY_NVCC__") for a in entry["arguments"][1:]]
-            cost = measure([*command, *flags, str(entry["file"]), "--", *own], str(entry["directory"]))
+            cost = measure(
+                [*command, *flags, str(entry["file"]), "--", *own], str(entry["directory"])
+            )
             if "no checks enabled" in cost.output:
                 sys.exit(f"stock clang-tidy did not load the plugin:\n{cost.output}")
             return cost
 
         start = time.perf_counter()
-        with ThreadPoolExecutor(self.args.jobs if len({str(p["file"]) for p in passes}) > 1 else 1) as pool:
+        with ThreadPoolExecutor(
+            self.args.jobs if len({str(p["file"]) for p in passes}) > 1 else 1
+        ) as pool:
             costs = list(pool.map(run, passes))
         return Cost(
             time.perf_counter() - start,
@@ -143,7 +147,9 @@ def main() -> int:
     parser.add_argument("--scales", type=int, nargs="+", default=[1, 10], help="input sizes")
     args = parser.parse_args()
 
-    print("| situation | stock CPU s | CPU s | CPU ratio | wall ratio | stock MiB | MiB | findings |")
+    print(
+        "| situation | stock CPU s | CPU s | CPU ratio | wall ratio | stock MiB | MiB | findings |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     agreed = True
     for scale in [1] if args.database else args.scales:

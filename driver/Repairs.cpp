@@ -228,12 +228,15 @@ void RepairFinder::consider(const Diagnostic &Error) {
     if (Text.substr(Offset).split(';').first.contains("__shared__"))
       ReplaceInStatement("__device__", "          ", true);
     return;
-  case diag::err_variable_object_no_init:
-    if (size_t Zero =
-            Text.take_front(Text.find(';', Offset)).find("{0}", Offset);
-        Zero != StringRef::npos)
-      Out.insert({File, unsigned(Zero), "{0}", "{ }", {}, true});
+  case diag::err_variable_object_no_init: { // GCC's `int a[n] = {0}`.
+    StringRef Value = Text.drop_front(Offset).split(';').first.drop_until(
+        [](char C) { return C == '='; });
+    Value = Value.take_front(Value.find('}') + 1);
+    if (Value.size() >= 4 && Value.count('{') == 1 && !Value.contains('/'))
+      Out.insert({File, unsigned(Value.begin() - Text.begin()), Value.str(),
+                  ("/*" + Value.drop_front(2).drop_back(2) + "*/").str()});
     return;
+  }
   case diag::err_typename_missing:
   case diag::err_typename_missing_template:
   case diag::err_template_arg_must_be_type_suggest:
