@@ -11,7 +11,7 @@ add_custom_command(OUTPUT CheckDocs.inc
           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedDocs.cmake
   DEPENDS ${Pages} ${PROJECT_SOURCE_DIR}/cmake/EmbedDocs.cmake)
 
-file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER Sources EXCLUDE REGEX "/(Main|NoZ3)\\.cpp$")
 add_library(CudaTidyDriver STATIC ${Sources} Options.inc CheckDocs.inc)
 target_include_directories(CudaTidyDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -20,7 +20,8 @@ target_sources(CudaTidyClang INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/NoZ3.cpp)
 target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
 
 add_executable(cuda-tidy Main.cpp)
-target_compile_definitions(cuda-tidy PRIVATE CUDA_TIDY_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(Main.cpp lsp/Server.cpp report/Sarif.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cuda-tidy PRIVATE CudaTidyDriver CudaTidyChecks CudaTidyAnalysis)
 # Relocating a binary of this size would take longer than checking a file.
 target_link_options(cuda-tidy PRIVATE -no-pie)

@@ -8,6 +8,7 @@
 #include "driver/Config.h"
 #include "driver/Run.h"
 #include "driver/Worker.h"
+#include "driver/lsp/Server.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/InitLLVM.h"
@@ -40,6 +41,8 @@ static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
     return run(*O);
   case Options::Action::Work:
     return runWorker(*O);
+  case Options::Action::Serve:
+    return serve(*O);
   case Options::Action::Explain:
     return explain(O->Operand);
   case Options::Action::Help:

@@ -152,6 +152,34 @@ static void readAnalysisFlags(Reader &Read, const InputArgList &List,
     O.ProfileFolder = absolutePath(*Folder);
 }
 
+static void readReviewFlags(Reader &Read, Options &O) {
+  constexpr StringRef Formats[] = {"text", "sarif", "github", "gitlab"};
+  const auto *Format =
+      llvm::find(Formats, Read.text(OPT_format).value_or("text"));
+  if (Format == std::end(Formats))
+    Read.reject(OPT_format, "expected text, sarif, github or gitlab");
+  else
+    O.Format = Options::Syntax(Format - Formats);
+  // An unset variable in a script must not switch these off unnoticed.
+  for (auto [Flag, Into] : {std::pair(OPT_diff, &O.DiffBase),
+                            {OPT_baseline, &O.Baseline},
+                            {OPT_write_baseline, &O.WriteBaseline}})
+    if (auto Value = Read.text(Flag); Value && (*Into = *Value).empty())
+      Read.reject(Flag, "the value is empty");
+  if (auto Shard = Read.text(OPT_shard))
+    if (auto [Index, Count] = StringRef(*Shard).split('/');
+        Index.getAsInteger(10, O.Shard) ||
+        Count.getAsInteger(10, O.ShardCount) || !O.Shard ||
+        O.Shard > O.ShardCount)
+      Read.reject(OPT_shard, "expected I/N with I from 1 to N, such as 2/4");
+  if (!O.WriteBaseline.empty() &&
+      (O.Fix || !O.DiffBase.empty() || !O.LineFilter.empty()))
+    Read.reject(OPT_write_baseline,
+                "it cannot be combined with --fix, --diff or --line-filter");
+  if (!O.DiffBase.empty() && O.Paths.empty() && O.BuildPath.empty())
+    O.Paths = {"."};
+}
+
 static std::string cacheDirectory(Reader &Read, const Options &O) {
   // The cache cannot see what a plugin or an overlay does, nor replay timings.
   if (Read.on(OPT_no_cache) || !O.Plugins.empty() || !O.VfsOverlay.empty() ||
@@ -209,6 +237,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
                               {OPT_list_checks, ListChecks},
                               {OPT_explain_config, ExplainConfig},
                               {OPT_verify_config, VerifyConfig},
+                              {OPT_lsp, Serve},
                               {OPT_version, Version},
                               {OPT_help, Help}})
     if (Read.on(Flag))
@@ -230,6 +259,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Read.number(OPT_timeout, O.TimeoutSeconds);
   Read.number(OPT_memory_limit, O.MemoryLimitMiB);
   Read.number(OPT_cache_size, O.CacheSizeMiB);
+  readReviewFlags(Read, O);
   O.CacheDir = cacheDirectory(Read, O);
   if (!Read.Complaint.empty())
     return llvm::createStringError(Read.Complaint);

@@ -21,6 +21,7 @@ struct Options {
     DumpConfig,
     ExplainConfig,
     VerifyConfig,
+    Serve,
     Work
   };
   Action Do = Action::Analyse;
@@ -44,6 +45,11 @@ struct Options {
   bool Fix = false, FixNotes = false, FixErrors = false;
   std::string ExportFixes;
   bool Quiet = false, PrintPasses = false;
+
+  enum class Syntax { Text, Sarif, GitHub, GitLab };
+  Syntax Format = Syntax::Text;
+  std::string DiffBase, Baseline, WriteBaseline;
+  unsigned Shard = 0, ShardCount = 0; ///< From 1; zero without `--shard`.
 
   unsigned Jobs = 0; ///< Zero means all cores.
   unsigned TimeoutSeconds = 600, MemoryLimitMiB = 16384;

@@ -9,6 +9,7 @@
 #include "driver/Fixes.h"
 #include "driver/Project.h"
 #include "driver/Report.h"
+#include "driver/review/Review.h"
 
 namespace clang::tidy::cuda::driver {
 namespace {
@@ -69,7 +70,9 @@ private:
 
 /// Whether findings are chosen by line. Fixes move lines, so that a second
 /// round would choose others.
-static bool selectsByLine(const Options &O) { return !O.LineFilter.empty(); }
+static bool selectsByLine(const Options &O) {
+  return !O.LineFilter.empty() || !O.DiffBase.empty() || !O.Baseline.empty();
+}
 
 /// Applies the fixes of \p First, then those of ours that a new look offers.
 static bool fix(std::unique_ptr<Round> Current, const Options &O,
@@ -114,8 +117,14 @@ Expected<int> run(const Options &O) {
   Expected<std::vector<Job>> Jobs = Project(O).jobs();
   if (!Jobs)
     return Jobs.takeError();
-  if (Jobs->empty()) {
+  if (Jobs->empty())
     say("warning") << "no CUDA files were found\n";
+  Review Scope(O);
+  if (llvm::Error Error = Scope.begin(*Jobs))
+    return Error;
+  if (Jobs->empty()) {
+    if (llvm::Error Error = Scope.finish())
+      return Error;
     return 0;
   }
 
@@ -134,14 +143,18 @@ Expected<int> run(const Options &O) {
   auto First = std::make_unique<Round>(O);
   runJobs(*Jobs, O, [&](const Job &J, const Result &R) {
     std::vector<Finding> Shown = First->select(R);
+    Scope.add(J, R, Shown);
     if (O.PrintPasses)
       printPasses(J.Work.Command, R);
-    printFindings(Shown, *Context);
+    if (O.Format == Options::Syntax::Text)
+      printFindings(Shown, *Context);
     Counts.add(J, R, Shown);
     First->takeFixes(J, R, Shown);
     llvm::move(Shown, std::back_inserter(All));
   });
 
+  if (llvm::Error Error = Scope.finish())
+    return Error;
   if (!O.Quiet)
     Counts.printSummary();
   if (!O.ExportFixes.empty())

@@ -1,0 +1,59 @@
+//===--- Workspace.cpp - Analyses an editor's text ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/lsp/Workspace.h"
+#include "driver/report/CheckHelp.h"
+#include "driver/review/Baseline.h"
+
+namespace clang::tidy::cuda::driver {
+std::vector<Job> Workspace::jobsFor(const std::string &File) {
+  std::lock_guard Guard(Lock);
+  if (IsOutdated.exchange(false)) {
+    Builds.emplace(O);
+    JobsOf.clear();
+  }
+  auto [Entry, IsNew] = JobsOf.try_emplace(File);
+  if (IsNew)
+    if (llvm::Error Error = Builds->jobsFor(File).moveInto(Entry->second))
+      Entry->second = {{{}, toString(std::move(Error))}};
+  return Entry->second;
+}
+
+std::unique_ptr<Presentation>
+Workspace::analyse(const llvm::lsp::URIForFile &Uri, const std::string &Text) {
+  std::string File = absolutePath(Uri.file());
+  std::vector<Job> Jobs = jobsFor(File);
+  // Saved text may have its result in the cache.
+  if (SourceTexts()[File].text() != Text || Text.empty())
+    for (Job &J : Jobs)
+      J.Work.Unsaved = {File, Text};
+
+  std::vector<Finding> Findings;
+  FindingSet Seen;
+  bool IsIncomplete = false;
+  runJobs(Jobs, O, [&](const Job &, const Result &R) {
+    if (auto Gap = incompleteness(File, R);
+        Gap && !std::exchange(IsIncomplete, true))
+      Findings.push_back(std::move(*Gap));
+    llvm::copy_if(R.Findings, std::back_inserter(Findings),
+                  [&](const Finding &F) { return Seen.insert(F); });
+  });
+
+  auto Shown = std::make_unique<Presentation>(Uri, Text);
+  if (!O.Baseline.empty()) {
+    Identifier Names(baselineRoot(O.Baseline), Shown->texts());
+    if (Expected<Baseline> Known = Baseline::load(O.Baseline))
+      BaselineMatcher(*Known).removeKnown(Findings, Names);
+    else
+      say("warning") << "cannot use the baseline "
+                     << toString(Known.takeError()) << "\n";
+  }
+  for (const Finding &F : Findings)
+    Shown->add(F);
+  return Shown;
+}
+
+} // namespace clang::tidy::cuda::driver

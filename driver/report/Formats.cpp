@@ -1,0 +1,115 @@
+//===--- Formats.cpp - Findings for review tools --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/report/Formats.h"
+#include "driver/report/CheckHelp.h"
+#include "driver/report/Sarif.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+namespace clang::tidy::cuda::driver {
+namespace json = llvm::json;
+
+void Document::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
+  if (auto Gap = incompleteness(J.file(), R); Gap && Incomplete.insert(*Gap))
+    Findings.push_back(std::move(*Gap));
+  for (Finding F : Shown) {
+    if (F.Main.File.empty())
+      F.Main = {F.Main.Text, J.file(), 0, 1, 1};
+    // Review tools show nothing outside the project, so lead with a place in
+    // it.
+    auto IsOurs = [&](const Message &M) {
+      return !M.File.empty() && !StringRef(pathOf(M.File)).starts_with("/");
+    };
+    if (auto Note = llvm::find_if(F.Notes, IsOurs);
+        !IsOurs(F.Main) && Note != F.Notes.end()) {
+      Message Outside{"reported here", F.Main.File, F.Main.Offset, F.Main.Line,
+                      F.Main.Column};
+      F.Main = {F.Main.Text,  Note->File,   Note->Offset, Note->Line,
+                Note->Column, Note->Ranges, F.Main.Fix};
+      F.Notes.insert(F.Notes.begin(), std::move(Outside));
+    }
+    Findings.push_back(std::move(F));
+  }
+}
+
+const std::string &Document::pathOf(StringRef File) {
+  auto [Entry, IsNew] = Paths.try_emplace(File);
+  if (IsNew) {
+    std::string Relative = relativePath(File, Root);
+    Entry->second =
+        StringRef(Relative).starts_with("../") ? File.str() : Relative;
+  }
+  return Entry->second;
+}
+
+std::string Document::placeOf(const Message &M) {
+  return M.File.empty()
+             ? ""
+             : llvm::formatv("{0}:{1}:{2}: ", pathOf(M.File), M.Line, M.Column)
+                   .str();
+}
+
+std::string Document::textWithNotes(const Finding &F) {
+  std::string Text = F.Main.Text;
+  for (const Message &Note : F.Notes)
+    Text += "\n" + placeOf(Note) + "note: " + Note.Text;
+  return asUtf8(Text);
+}
+
+void Document::writeSarif(raw_ostream &OS) {
+  SarifLog Log(Root, Texts, [&](StringRef File) { return pathOf(File); });
+  for (const Finding &F : Findings)
+    Log.add(F, Names.fingerprint(F));
+  OS << llvm::formatv("{0:2}\n", Log.take());
+}
+
+/// Keeps \p Text from ending a workflow command, or the part of it that the
+/// \p Special characters delimit.
+static std::string escapeCommand(StringRef Text, StringRef Special = "") {
+  std::string Escaped;
+  for (char C : asUtf8(Text))
+    if (C == '%' || C == '\r' || C == '\n' || Special.contains(C))
+      Escaped += "%" + llvm::toHex(StringRef(&C, 1));
+    else
+      Escaped += C;
+  return Escaped;
+}
+
+void Document::writeGitHub(raw_ostream &OS) {
+  for (const Finding &F : Findings) {
+    auto [Begin, End] = Texts[F.Main.File].highlight(F.Main);
+    // The job's log shows the message alone, so it repeats the place.
+    OS << llvm::formatv(
+        "::{0} file={1},line={2},col={3},endColumn={4},title={5}::{6}\n",
+        F.Level == Severity::Error || F.IsWarningAsError ? "error"
+        : F.Level == Severity::Warning                   ? "warning"
+                                                         : "notice",
+        escapeCommand(pathOf(F.Main.File), ":,"), Begin.Line + 1,
+        Begin.Column + 1, End.Column + 1, escapeCommand(F.Check, ":,"),
+        escapeCommand(placeOf(F.Main) + textWithNotes(F)));
+  }
+}
+
+void Document::writeGitLab(raw_ostream &OS) {
+  json::Array Issues;
+  for (const Finding &F : Findings)
+    Issues.push_back(json::Object{
+        {"description", textWithNotes(F)},
+        {"check_name", F.Check},
+        {"fingerprint", Names.fingerprint(F)},
+        {"severity", F.Level == Severity::Error     ? "blocker"
+                     : F.IsWarningAsError           ? "critical"
+                     : F.Level == Severity::Warning ? "major"
+                                                    : "info"},
+        {"location",
+         json::Object{
+             {"path", asUtf8(pathOf(F.Main.File))},
+             {"lines", json::Object{{"begin", std::max(F.Main.Line, 1U)}}}}}});
+  OS << llvm::formatv("{0:2}\n", json::Value(std::move(Issues)));
+}
+
+} // namespace clang::tidy::cuda::driver

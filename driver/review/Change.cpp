@@ -1,0 +1,115 @@
+//===--- Change.cpp - What a change can affect ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/review/Change.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::tidy::cuda::driver {
+namespace path = llvm::sys::path;
+
+Change::Change(Diff Changed, std::string Root)
+    : Files(std::move(Changed)), Root(std::move(Root)) {
+  for (const auto &[Path, What] : Files) {
+    if (What.IsGone)
+      GoneNames.insert(path::filename(Path));
+    HeaderChanged |= isHeaderPath(Path) || Path.ends_with(".def");
+  }
+}
+
+const FileChange *Change::find(StringRef File) {
+  auto [Entry, IsNew] = Found.try_emplace(File);
+  if (IsNew) {
+    // A submodule stands for the files in it.
+    std::string Real = realPath(File);
+    for (StringRef At = Real;
+         !Entry->second && isWithin(At, Root) && At != Root;
+         At = path::parent_path(At))
+      if (auto It = Files.find(At.str());
+          It != Files.end() && (At == Real || It->second.IsWhole))
+        Entry->second = &It->second;
+  }
+  return Entry->second;
+}
+
+/// Whether \p File has an include that the scanner cannot follow to a change:
+/// one that a macro computes, or one of a file that is gone.
+bool Change::mayIncludeUnseen(StringRef File) const {
+  if ((!HeaderChanged && GoneNames.empty()) ||
+      !llvm::sys::fs::is_regular_file(File))
+    return false;
+  std::string Text = llvm::expectedToOptional(readFile(File)).value_or("");
+  return llvm::any_of(llvm::split(Text, '\n'), [&](StringRef Line) {
+    Line = Line.ltrim(" \t\xEF\xBB\xBF");
+    if (!Line.consume_front("#") ||
+        !(Line = Line.ltrim()).consume_front("include"))
+      return false;
+    Line = Line.ltrim();
+    if (!Line.consume_front("\"") && !Line.consume_front("<"))
+      return HeaderChanged;
+    return GoneNames.contains(
+        path::filename(Line.substr(0, Line.find_first_of("\">"))));
+  });
+}
+
+bool Change::isAffected(StringRef File) {
+  auto [Entry, IsNew] = Affected.try_emplace(File);
+  if (IsNew)
+    Entry->second = find(File) || mayIncludeUnseen(File);
+  return Entry->second;
+}
+
+bool Change::reaches(const Compile &Command) {
+  // The scanner knows `-I` alone, and no forced includes.
+  Compile Wide = Command;
+  Strings Starts = {Command.File};
+  ArrayRef<std::string> Flags = Command.Arguments;
+  for (size_t I = 0; I < Flags.size(); ++I)
+    for (StringRef Name : {"-isystem", "-iquote", "-idirafter", "-include",
+                           "--include", "-imacros"}) {
+      StringRef Value = Flags[I];
+      if (!Value.consume_front(Name))
+        continue;
+      Value = Value.empty() && I + 1 < Flags.size() ? Flags[I + 1]
+                                                    : Value.ltrim('=');
+      std::string Path = absolutePath(Value, Command.Directory);
+      if (Name.ends_with("include") || Name == "-imacros") {
+        Starts.push_back(Path);
+        for (const std::string &Directory : Command.IncludeDirs)
+          Starts.push_back(absolutePath(Value, Directory));
+      } else if (isWithin(realPath(Path), Root) &&
+                 !llvm::is_contained(Command.ToolkitDirs, Path) &&
+                 !isWithin(Path, dataPath(""))) {
+        Wide.IncludeDirs.push_back(Path);
+      }
+    }
+  return llvm::any_of(Starts, [&](const std::string &Start) {
+    Wide.File = Start;
+    return isAffected(Start) ||
+           llvm::any_of(Scanner.reach(Wide).Headers.keys(),
+                        [&](StringRef Header) { return isAffected(Header); });
+  });
+}
+
+bool Change::affects(const Job &J) {
+  // Without a command there is no telling what the file includes.
+  return reaches(J.Work.Command) || (!J.Failure.empty() && HeaderChanged) ||
+         (J.Work.Includer && reaches(*J.Work.Includer));
+}
+
+bool Change::touches(const Finding &F) {
+  auto Covers = [&](const Range &R) {
+    const FileChange *What = R.File.empty() ? nullptr : find(R.File);
+    return What && What->touches(Texts[R.File].lineOf(R.Offset) + 1,
+                                 Texts[R.File].lineOf(R.Offset + R.Length) + 1);
+  };
+  auto Touched = [&](const Message &M) {
+    return Covers({M.File, M.Offset}) || llvm::any_of(M.Ranges, Covers);
+  };
+  return F.Main.File.empty() || Touched(F.Main) ||
+         llvm::any_of(F.Notes, Touched);
+}
+
+} // namespace clang::tidy::cuda::driver
