@@ -109,6 +109,7 @@ public:
       llvm::erase_if(Left,
                      [&](Target Other) { return Use.covers(Device, Other); });
     }
+    Merged.Findings = Seen.findings();
     sortFindings(Merged.Findings);
     return std::move(Merged);
   }
@@ -147,9 +148,8 @@ private:
       if (!Said.repair(*S.Files))
         break;
     }
-    for (Finding &F : Said.Findings)
-      if (Seen.insert(F))
-        Merged.Findings.push_back(std::move(F));
+    for (const Finding &F : Said.Findings)
+      Seen.insert(F);
     Merged.InOtherCode = std::max(Merged.InOtherCode, Said.InOtherCode);
     Merged.Silenced = std::max(Merged.Silenced, Said.Silenced);
     if (Device)
@@ -227,6 +227,8 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
                    [](StringRef Name) { return Name.starts_with("cuda-"); }) &&
       !O.CustomChecks && !Context->getOptions().SystemHeaders.value_or(false);
 
+  if (Command.IsNvcc)
+    foreseeRepairs(realPath(Command.File), Text, Files->Applied);
   Session S{Command, Files, *Context, Checks, IsLean};
   Result R = Passes(S, Job, O, Text).run();
   addLineNumbers(R.Findings, *Files);

@@ -89,14 +89,50 @@ void sortFindings(std::vector<Finding> &Findings) {
   });
 }
 
-bool FindingSet::insert(const Finding &F) {
+/// The edits of \p F's fix, on the warning or on a note; null if it has none.
+static std::vector<Edit> *editsOf(Finding &F) {
+  ArrayRef<Edit> Fix = F.fix(/*FromNotes=*/true);
+  for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes))
+    if (!Fix.empty() && M.Fix.data() == Fix.data())
+      return &M.Fix;
+  return nullptr;
+}
+
+static void mergeFixes(Finding &First, const Finding &Repeat) {
+  std::vector<Edit> *Own = editsOf(First);
+  ArrayRef<Edit> Other = Repeat.fix(/*FromNotes=*/true);
+  if (!Own)
+    return;
+  if (Other.empty())
+    return Own->clear();
+  std::vector<Edit> Both;
+  std::set_union(Own->begin(), Own->end(), Other.begin(), Other.end(),
+                 std::back_inserter(Both));
+  // Two ways to edit one place are alternatives, of which the first stands.
+  auto Collide = [](const Edit &A, const Edit &B) {
+    return A.Where.File == B.Where.File &&
+           (A.Where == B.Where ||
+            A.Where.Offset + A.Where.Length > B.Where.Offset);
+  };
+  if (llvm::adjacent_find(Both, Collide) == Both.end())
+    *Own = std::move(Both);
+}
+
+FindingSet::Key FindingSet::keyOf(const Finding &F) {
   // Our messages name targets and sizes, which differ between passes. A stock
   // check may have two things to say about one place.
   bool PlaceSuffices = F.isCuda() && !F.Main.File.empty();
-  return Seen
-      .emplace(realPath(F.Main.File), F.Main.Offset, F.Check,
-               PlaceSuffices ? "" : F.Main.Text)
-      .second;
+  return {realPath(F.Main.File), F.Main.Offset, F.Check,
+          PlaceSuffices ? "" : F.Main.Text};
+}
+
+bool FindingSet::insert(const Finding &F) {
+  auto [Entry, IsNew] = Index.try_emplace(keyOf(F), All.size());
+  if (IsNew)
+    All.push_back(F);
+  else
+    mergeFixes(All[Entry->second], F);
+  return IsNew;
 }
 
 bool passesLineFilter(const Finding &F, ArrayRef<FileFilter> Filter) {

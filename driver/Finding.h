@@ -9,6 +9,7 @@
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "driver/Serial.h"
+#include <map>
 #include <set>
 
 namespace clang::tidy::cuda::driver {
@@ -66,15 +67,26 @@ ClangTidyError toClangTidyError(const Finding &F);
 /// Orders by file, position and text, as clang-tidy does.
 void sortFindings(std::vector<Finding> &Findings);
 
-/// Tells repeats apart: a fault is met once for every pass, compile command
-/// and including file.
+/// Holds each fault once, though it is met in every pass, under every compile
+/// command and through every file that includes it.
 class FindingSet {
 public:
-  /// Returns whether \p F is new.
+  /// Returns whether \p F is new. A repeat adds the edits that only it has,
+  /// since it may have seen other uses of what is fixed. If it has no fix, it
+  /// saw a reason against one, and the fix is withdrawn.
   bool insert(const Finding &F);
 
+  bool contains(const Finding &F) const { return Index.contains(keyOf(F)); }
+
+  /// In the order of their first insertion.
+  const std::vector<Finding> &findings() const { return All; }
+
 private:
-  std::set<std::tuple<std::string, unsigned, std::string, std::string>> Seen;
+  using Key = std::tuple<std::string, unsigned, std::string, std::string>;
+  static Key keyOf(const Finding &F);
+
+  std::map<Key, size_t> Index;
+  std::vector<Finding> All;
 };
 
 /// Whether \p F or one of its notes passes clang-tidy's `--line-filter`.

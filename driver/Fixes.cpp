@@ -71,7 +71,7 @@ std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits) {
 
 /// Tidies up after \p Edits as clang-tidy does: stray commas, empty
 /// namespaces, and the layout if a style is set.
-static Expected<std::vector<Edit>> format(StringRef File, StringRef Text,
+static Expected<std::vector<Edit>> tidyUp(StringRef File, StringRef Text,
                                           ArrayRef<Edit> Edits,
                                           StringRef StyleName) {
   Expected<format::FormatStyle> Style =
@@ -104,28 +104,29 @@ static Expected<std::vector<Edit>> format(StringRef File, StringRef Text,
   return Formatted;
 }
 
-void Fixer::add(ArrayRef<Edit> Fix, const Inputs &Used,
-                const Strings &Protected) {
-  if (Fix.empty())
-    return;
-  // Links are resolved, so that they stay links and a file is edited once.
-  std::vector<Edit> &Own = Fixes.emplace_back(Fix);
-  std::string Spelled, Real;
-  for (Edit &E : Own) {
-    if (E.Where.File != Spelled) {
-      Spelled = E.Where.File;
-      Real = realPath(Spelled);
-      StringRef Name = llvm::sys::path::filename(Spelled);
-      for (const InputFile &File : Used.Files)
-        if (StringRef(File.Path).ends_with(Name) && realPath(File.Path) == Real)
-          Hashes[Real].insert(File.Hash);
-      if (llvm::any_of(Protected, [&](StringRef Folder) {
-            return isWithin(Real, realPath(Folder));
-          }))
-        Refused[Real] = "it is a system or toolkit header";
-    }
-    E.Where.File = Real;
+void Fixer::vouchFor(ArrayRef<Edit> Fix, const Inputs &Used,
+                     const Strings &Protected) {
+  StringRef Previous;
+  for (const Edit &E : Fix) {
+    if (std::exchange(Previous, E.Where.File) == E.Where.File)
+      continue;
+    // Links are resolved, so that they stay links and a file is edited once.
+    const std::string &Real = RealPaths[E.Where.File] = realPath(E.Where.File);
+    StringRef Name = llvm::sys::path::filename(E.Where.File);
+    for (const InputFile &File : Used.Files)
+      if (StringRef(File.Path).ends_with(Name) && realPath(File.Path) == Real)
+        Hashes[Real].insert(File.Hash);
+    if (llvm::any_of(Protected, [&](StringRef Folder) {
+          return isWithin(Real, realPath(Folder));
+        }))
+      Refused[Real] = "it is a system or toolkit header";
   }
+}
+
+void Fixer::add(ArrayRef<Edit> Fix) {
+  if (!Fix.empty())
+    for (Edit &E : Fixes.emplace_back(Fix))
+      E.Where.File = RealPaths.at(E.Where.File);
 }
 
 Fixer::Summary Fixer::apply(StringRef Style) {
@@ -150,14 +151,15 @@ Fixer::Summary Fixer::apply(StringRef Style) {
     if (llvm::all_of(Fix, IsEditable))
       ++(Edits.add(Fix) ? Done.Applied : Done.Overlapping);
   for (const auto &[File, Why] : Refused)
-    Done.Errors.push_back("'" + File + "' was not fixed: " + Why);
+    if (Texts.contains(File))
+      Done.Errors.push_back("'" + File + "' was not fixed: " + Why);
 
   // A fix may span files, so all are written out before any is replaced.
   std::vector<StagedFile> Staged;
   auto Stage = [&](const std::string &File,
                    std::vector<Edit> Own) -> llvm::Error {
     const std::string &Text = Texts[File];
-    if (llvm::Error Error = format(File, Text, Own, Style).moveInto(Own))
+    if (llvm::Error Error = tidyUp(File, Text, Own, Style).moveInto(Own))
       return Error;
     std::string Fixed = applyEdits(Text, Own);
     return Fixed == Text ? llvm::Error::success()

@@ -35,9 +35,13 @@ std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits);
 /// Gathers fixes and writes them to disk.
 class Fixer {
 public:
-  /// \p Used tells how the files were when \p Fix was made. It is refused if it
-  /// touches any of \p Protected.
-  void add(ArrayRef<Edit> Fix, const Inputs &Used, const Strings &Protected);
+  /// Notes what the files of \p Fix were like in \p Used, from which it was
+  /// made. Files within \p Protected will be refused.
+  void vouchFor(ArrayRef<Edit> Fix, const Inputs &Used,
+                const Strings &Protected);
+
+  /// All files of \p Fix must have been vouched for.
+  void add(ArrayRef<Edit> Fix);
 
   struct Summary {
     unsigned Applied = 0;
@@ -51,6 +55,7 @@ public:
 
 private:
   std::vector<std::vector<Edit>> Fixes;
+  std::map<std::string, std::string> RealPaths;
   std::map<std::string, std::set<uint64_t>> Hashes;
   std::map<std::string, std::string> Refused; ///< Files, and why.
 };

@@ -123,6 +123,28 @@ void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out) {
 
 static bool isWordChar(char C) { return llvm::isAlnum(C) || C == '_'; }
 
+void foreseeRepairs(StringRef File, StringRef Text, Repairs &Out) {
+  if (Text.contains("<< <"))
+    repairChevrons(File, Text, Out);
+  if (!Text.contains("cuda::barrier") &&
+      !Text.contains("cuda::pipeline_shared_state"))
+    return;
+  std::vector<StringRef> Tokens = tokenise(Text);
+  for (size_t I = 1; I + 4 < Tokens.size(); ++I) {
+    if (Tokens[I] != "__shared__" || Tokens[I - 1] == "extern" ||
+        Tokens[I + 1] != "cuda" ||
+        !llvm::is_contained({"barrier", "pipeline_shared_state"},
+                            Tokens[I + 3]))
+      continue;
+    // A pointer to one has no constructor.
+    if (!Text.drop_front(Tokens[I].end() - Text.begin())
+             .split(';')
+             .first.contains('*'))
+      Out.insert({File.str(), unsigned(Tokens[I].begin() - Text.begin()),
+                  "__shared__", "__sHared__"});
+  }
+}
+
 static std::string pathOf(const SourceManager &SM, FileID ID) {
   OptionalFileEntryRef Entry = SM.getFileEntryRefForID(ID);
   return Entry ? realPath(Entry->getName()) : "";

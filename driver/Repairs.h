@@ -37,8 +37,10 @@ void repairAsmRegisters(StringRef File, StringRef Text, Repairs &Out);
 /// the constraint "C", which Clang lacks.
 void repairAsmOperands(StringRef File, StringRef Text, Repairs &Out);
 
-/// Adds the repairs that may cure the compile error \p Error. Only code that
-/// Clang has rejected is ever rewritten.
+/// Adds common repairs that are sure to be needed, which saves a parse.
+void foreseeRepairs(StringRef File, StringRef Text, Repairs &Out);
+
+/// Adds the repairs that may cure the compile error \p Error.
 class RepairFinder {
 public:
   explicit RepairFinder(Repairs &Out) : Out(Out) {}

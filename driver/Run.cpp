@@ -20,24 +20,52 @@ constexpr unsigned MaxFixRounds = 8;
 /// One analysis of some jobs: picks the findings that count, and their fixes.
 class Round {
 public:
-  explicit Round(const Options &O) : O(O) {}
+  /// Stock checks are fixed once, as in clang-tidy, and so not in \p IsRepeat.
+  Round(const Options &O, bool IsRepeat) : O(O), IsRepeat(IsRepeat) {}
 
-  /// The findings of \p R that the user asked for and has not seen yet.
-  std::vector<Finding> select(const Result &R) {
-    std::vector<Finding> Selected;
+  /// The findings of \p R that count and that no other job had.
+  std::vector<Finding> unseen(const Result &R) {
+    std::vector<Finding> Unseen;
     for (const Finding &F : R.Findings)
-      if (passesLineFilter(F, O.LineFilter) && Seen.insert(F))
-        Selected.push_back(F);
-    return Selected;
+      if (counts(F) && Seen.insert(F))
+        Unseen.push_back(F);
+    return Unseen;
   }
 
-  void takeFixes(const Job &J, const Result &R, ArrayRef<Finding> Findings) {
-    if (!O.Fix || Findings.empty())
-      return;
+  /// Keeps \p Chosen, and what \p R adds to the findings kept before.
+  void keep(const Job &J, const Result &R, std::vector<Finding> Chosen) {
+    llvm::copy_if(R.Findings, std::back_inserter(Chosen),
+                  [&](const Finding &F) { return Kept.contains(F); });
+    for (const Finding &F : Chosen)
+      Kept.insert(F);
+    if (O.Fix)
+      offerFixes(J, R, Chosen);
+  }
+
+  /// With the fixes of all jobs that had them.
+  const std::vector<Finding> &findings() const { return Kept.findings(); }
+
+  Fixer::Summary applyFixes(StringRef Style) {
+    for (const Finding &F : Fixable.findings()) {
+      Fixes.add(F.fix(O.FixNotes));
+      HasCudaFixes |= F.isCuda() && !F.fix(O.FixNotes).empty();
+    }
+    return Fixes.apply(Style);
+  }
+
+  std::vector<Job> Fixed;
+  bool Withheld = false, HasCudaFixes = false;
+
+private:
+  bool counts(const Finding &F) const {
+    return (!IsRepeat || F.isCuda()) && passesLineFilter(F, O.LineFilter);
+  }
+
+  void offerFixes(const Job &J, const Result &R, ArrayRef<Finding> Findings) {
+    bool Any = llvm::any_of(
+        Findings, [&](const Finding &F) { return !F.fix(O.FixNotes).empty(); });
     if (R.firstError() && !O.FixErrors) {
-      Withheld |= llvm::any_of(Findings, [&](const Finding &F) {
-        return !F.fix(O.FixNotes).empty();
-      });
+      Withheld |= Any;
       return;
     }
     Strings Protected = J.Work.Command.ToolkitDirs;
@@ -47,23 +75,18 @@ public:
     for (StringRef Flag : J.Work.Command.Arguments)
       if (Flag.consume_front("-isystem") && !isWithin(J.file(), Flag))
         Protected.push_back(Flag.str());
-    bool Any = false;
     for (const Finding &F : Findings) {
-      Fixes.add(F.fix(O.FixNotes), R.Used, Protected);
-      Any |= !F.fix(O.FixNotes).empty();
-      HasCudaFixes |= F.isCuda() && !F.fix(O.FixNotes).empty();
+      Fixes.vouchFor(F.fix(/*FromNotes=*/true), R.Used, Protected);
+      Fixable.insert(F);
     }
     if (Any)
       Fixed.push_back(J);
   }
 
-  Fixer Fixes;
-  std::vector<Job> Fixed;
-  bool Withheld = false, HasCudaFixes = false;
-
-private:
   const Options &O;
-  FindingSet Seen;
+  bool IsRepeat;
+  FindingSet Seen, Kept, Fixable;
+  Fixer Fixes;
 };
 
 } // namespace
@@ -74,7 +97,7 @@ static bool selectsByLine(const Options &O) {
   return !O.LineFilter.empty() || !O.DiffBase.empty() || !O.Baseline.empty();
 }
 
-/// Applies the fixes of \p First, then those of ours that a new look offers.
+/// Applies the fixes of \p Current, then those of ours that a new look offers.
 static bool fix(std::unique_ptr<Round> Current, const Options &O,
                 StringRef Style) {
   if (Current->Withheld)
@@ -84,7 +107,7 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
   std::set<std::string> Changed, Errors;
   Fixer::Summary Last;
   for (unsigned Number = 1;; ++Number) {
-    Last = Current->Fixes.apply(Style);
+    Last = Current->applyFixes(Style);
     Applied += Last.Applied;
     Changed.insert(Last.Changed.begin(), Last.Changed.end());
     Errors.insert(Last.Errors.begin(), Last.Errors.end());
@@ -92,11 +115,12 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
         selectsByLine(O) || Number == MaxFixRounds)
       break;
     std::vector<Job> Again = std::move(Current->Fixed);
-    Current = std::make_unique<Round>(O);
+    Current = std::make_unique<Round>(O, /*IsRepeat=*/true);
     runJobs(Again, O, [&](const Job &J, const Result &R) {
-      std::vector<Finding> Left = Current->select(R);
-      llvm::erase_if(Left, [](const Finding &F) { return !F.isCuda(); });
-      Current->takeFixes(J, R, Left);
+      if (const Finding *Error = R.firstError(); Error && !O.FixErrors)
+        Errors.insert("'" + J.file() + "' does not compile after its fixes: " +
+                      Error->Main.Text);
+      Current->keep(J, R, Current->unseen(R));
     });
   }
   for (const std::string &Error : Errors)
@@ -139,18 +163,16 @@ Expected<int> run(const Options &O) {
   }
 
   Tally Counts;
-  std::vector<Finding> All;
-  auto First = std::make_unique<Round>(O);
+  auto First = std::make_unique<Round>(O, /*IsRepeat=*/false);
   runJobs(*Jobs, O, [&](const Job &J, const Result &R) {
-    std::vector<Finding> Shown = First->select(R);
+    std::vector<Finding> Shown = First->unseen(R);
     Scope.add(J, R, Shown);
+    First->keep(J, R, Shown);
     if (O.PrintPasses)
       printPasses(J.Work.Command, R);
     if (O.Format == Options::Syntax::Text)
       printFindings(Shown, *Context);
     Counts.add(J, R, Shown);
-    First->takeFixes(J, R, Shown);
-    llvm::move(Shown, std::back_inserter(All));
   });
 
   if (llvm::Error Error = Scope.finish())
@@ -159,7 +181,7 @@ Expected<int> run(const Options &O) {
     Counts.printSummary();
   if (!O.ExportFixes.empty())
     if (llvm::Error Error =
-            exportFixes(All, Jobs->front().file(), O.ExportFixes))
+            exportFixes(First->findings(), Jobs->front().file(), O.ExportFixes))
       return Error;
   if (O.Fix && !fix(std::move(First), O,
                     Context->getOptions().FormatStyle.value_or("none")))

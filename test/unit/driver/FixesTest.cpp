@@ -54,6 +54,27 @@ TEST(EditSet, AgreesWithComparingEveryPair) {
   }
 }
 
+std::vector<Edit> merged(std::vector<Edit> First, std::vector<Edit> Repeat) {
+  FindingSet Set;
+  Finding F{"cuda-check"};
+  F.Notes = {{"for review"}};
+  F.Notes[0].Fix = std::move(First);
+  EXPECT_TRUE(Set.insert(F));
+  F.Notes[0].Fix = std::move(Repeat);
+  EXPECT_FALSE(Set.insert(F));
+  return Set.findings().front().fix(/*FromNotes=*/true);
+}
+
+TEST(FindingSet, MergesTheFixesOfRepeats) {
+  Edit Declaration = edit(0, 1, "d"), HostUse = edit(5, 1, "h"),
+       DeviceUse = edit(9, 1, "g");
+  EXPECT_EQ(merged({Declaration, HostUse}, {Declaration, DeviceUse}),
+            (std::vector{Declaration, HostUse, DeviceUse}));
+  EXPECT_EQ(merged({edit(0, 0, "A(")}, {edit(0, 0, "B(")}),
+            std::vector{edit(0, 0, "A(")});
+  EXPECT_THAT(merged({Declaration}, {}), testing::IsEmpty());
+}
+
 TEST(ApplyEdits, KeepsLineEndsAndTheByteOrderMark) {
   EXPECT_EQ(applyEdits("\xEF\xBB\xBFx\r\n",
                        {edit(0, 0, "a\nb\r\n"), edit(5, 0, "!")}),
@@ -65,8 +86,9 @@ TEST(Fixer, LeavesProtectedFoldersAlone) {
   Scratch S;
   std::string Header = S.write("toolkit/a.h", "a");
   Fixer Fixes;
-  Fixes.add(edit(0, 1, "x", Header), {{{Header, llvm::xxh3_64bits("a")}}},
-            {S.path("toolkit")});
+  Fixes.vouchFor(edit(0, 1, "x", Header), {{{Header, llvm::xxh3_64bits("a")}}},
+                 {S.path("toolkit")});
+  Fixes.add(edit(0, 1, "x", Header));
   EXPECT_THAT(Fixes.apply("none").Errors,
               testing::ElementsAre(testing::HasSubstr("toolkit header")));
   EXPECT_EQ(S.read("toolkit/a.h"), "a");
@@ -76,8 +98,10 @@ TEST(Fixer, RefusesAWholeFixIfOneOfItsFilesChanged) {
   Scratch S;
   std::string A = S.write("a.cu", "a"), B = S.write("b.cuh", "edited since");
   Fixer Fixes;
-  Fixes.add({edit(0, 1, "x", A), edit(0, 1, "y", B)},
-            {{{A, llvm::xxh3_64bits("a")}, {B, llvm::xxh3_64bits("b")}}}, {});
+  std::vector Fix = {edit(0, 1, "x", A), edit(0, 1, "y", B)};
+  Fixes.vouchFor(
+      Fix, {{{A, llvm::xxh3_64bits("a")}, {B, llvm::xxh3_64bits("b")}}}, {});
+  Fixes.add(Fix);
   Fixer::Summary Done = Fixes.apply("none");
   EXPECT_THAT(Done.Errors, testing::ElementsAre(testing::HasSubstr(
                                "changed since it was analysed")));
