@@ -4,14 +4,19 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/Checks.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 namespace clang::tidy::cuda {
+
 namespace {
 
 class CudaModule : public ClangTidyModule {
 public:
-  void addCheckFactories(ClangTidyCheckFactories &Factories) override {}
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+#define CHECK(Id, Name) Factories.registerCheckFactory(Name, create##Id##Check);
+#include "checks/Checks.def"
+  }
 };
 
 } // namespace

@@ -1,0 +1,266 @@
+//===--- HostRun.cpp - Host code, from one entry point --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/HostRun.h"
+#include "analysis/Polynomial.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace clang::tidy::cuda {
+
+/// Past this, a run finishes its own function without entering others.
+static constexpr uint64_t MaxStepsPerRoot = 300000;
+/// How many AST nodes of one function all runs together may follow.
+static constexpr unsigned MaxNodesPerFunction = 30000;
+/// A function with nothing to do with CUDA is entered for its result if small.
+static constexpr unsigned SmallFunction = 120;
+
+void HostRun::run(const Body &Root) {
+  MaxSteps = MaxStepsPerRoot;
+  const size_t FirstLaunch = Facts.Launches.size(),
+               FirstForeign = Facts.Threads.Foreign.size();
+  Plan.Entered.insert(&Root);
+  EnteredHere.insert(&Root);
+  Invocation Call{.Callee = Root.Function,
+                  .This = unknownOf(Context.VoidPtrTy)};
+  enter(Root, Call);
+  settleOptIns(FirstLaunch);
+  // Any of the host's memory may be what was registered.
+  auto &Foreign = Facts.Threads.Foreign;
+  if (UnknownRegistration || (Plan.RegistersMemory && !Root.Function->isMain()))
+    Foreign.erase(std::remove_if(Foreign.begin() + FirstForeign, Foreign.end(),
+                                 [](const ForeignAccess &A) {
+                                   return !A.Freed &&
+                                          isPageable(A.Target->Where);
+                                 }),
+                  Foreign.end());
+}
+
+bool HostRun::shouldEnter(const Body &Callee, const Invocation &Call) {
+  if (outOfSteps())
+    return false;
+  const bool Tracked = llvm::any_of(Call.Args, [&](const Value &V) {
+    const Contents *Known = V.Target ? Now.Memory.find(*V.Target) : nullptr;
+    auto IsCuda = [](const Value &P) {
+      return P.Target && P.Target->Where != Space::Unknown &&
+             !isPageable(P.Target->Where);
+    };
+    return IsCuda(V) ||
+           (Known && llvm::any_of(Known->Cells, [&](const Contents::Cell &C) {
+              return IsCuda(C.Held);
+            }));
+  });
+  if (!Plan.Relevant.contains(&Callee) && !Tracked &&
+      Callee.Size > SmallFunction)
+    return false;
+  unsigned &Count = Plan.Entries[&Callee];
+  if (Count >= 2 && uint64_t(Count) * Callee.Size > MaxNodesPerFunction)
+    return false;
+  ++Count;
+  Plan.Entered.insert(&Callee);
+  EnteredHere.insert(&Callee);
+  return true;
+}
+
+void HostRun::describeGlobal(Object &O, const VarDecl *Var) {
+  if (isLibrary(Var) || isShared(Var))
+    return;
+  O.Where = isManaged(Var)        ? Space::Managed
+            : isDeviceSymbol(Var) ? Space::Symbol
+                                  : Space::Static;
+}
+
+Pointer HostRun::snapshot(const Value &V, const Expr *Written) {
+  Pointer Result{.Target = V.Target, .Number = V.Number, .Written = Written};
+  if (const Contents *Known = V.Target ? Now.Memory.find(*V.Target) : nullptr) {
+    Result.Freed = Known->Freed;
+    Result.FilledWith = Known->FilledWith;
+  }
+  // A cast to void * says nothing; any other cast is how the code sees it.
+  for (const Expr *E = Written; E && Result.Pointee.isNull();) {
+    const QualType Type = E->getType(), Pointee = Type->isArrayType()
+                                                      ? Type
+                                                      : Type->getPointeeType();
+    if (!Pointee.isNull() && !Pointee->isVoidType())
+      Result.Pointee = Context.getBaseElementType(Pointee);
+    const auto *Cast = dyn_cast<CastExpr>(E->IgnoreParens());
+    E = Cast ? Cast->getSubExpr() : nullptr;
+  }
+  return Result;
+}
+
+void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
+                    const FunctionDecl *Through) {
+  if (!Address.Target || !E)
+    return;
+  const Contents *Known = Now.Memory.find(*Address.Target);
+  const Transfer *Racing = nullptr;
+  if (!E->getType().isVolatileQualified())
+    for (const Transfer &Pending : Now.Pending)
+      if (Pending.Buffer.Target == Address.Target &&
+          (Writes || Pending.Writes)) {
+        const auto Into =
+            constantDifference(Address.Number, Pending.Buffer.Number);
+        const bool Whole =
+            Pending.Buffer.Number.is(0) &&
+            constantDifference(Pending.Bytes, Address.Target->Extent) == 0;
+        if (Whole || Into == 0 || (Into > 0 && Into < Pending.Bytes.constant()))
+          Racing = &Pending;
+      }
+  if (!Racing && Address.Target->Where != Space::Device &&
+      !(Known && Known->Freed))
+    return;
+  Facts.Accesses.push_back({here(E), snapshot(Address, nullptr), Writes, false,
+                            Through,
+                            Racing ? std::optional(*Racing) : std::nullopt});
+  // The first access is the fault; the rest follow from it.
+  if (Racing)
+    llvm::erase_if(Now.Pending, [&](const Transfer &T) {
+      return T.Buffer.Target == Address.Target;
+    });
+}
+
+void HostRun::handOn(const Value &Address, const Expr *E) {
+  if (Pointer Used = snapshot(Address, E); Used.Freed && E)
+    Facts.Accesses.push_back(
+        {.Where = here(E), .Used = std::move(Used), .HandedOn = true});
+}
+
+void HostRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
+                       const Expr *E, const Value &Stored) {
+  touch(Address, Kind != AccessKind::Read, E);
+}
+
+void HostRun::onRelease(const Value &Address, Family By, const Expr *E) {
+  if (!Address.Target)
+    return;
+  Facts.Releases.push_back({here(E), By, snapshot(Address, nullptr)});
+  if (!Address.Target->Blurred && Address.Number.is(0) &&
+      !Address.Target->IsVariable)
+    Now.Memory.edit(*Address.Target).Freed = here(E);
+}
+
+void HostRun::onVariableArray(const VarDecl *Var, const Term &Bytes) {
+  if (Bytes.constant() > 0)
+    Facts.VariableArrays.push_back({Var, *Bytes.constant(), Via});
+}
+
+void HostRun::onUnknownCall(const Invocation &Call) {
+  const FunctionDecl *Callee = Call.Callee;
+  if (Callee && isLibrary(Callee)) {
+    if (statusKind(Callee->getReturnType())) {
+      for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
+        handOn(Argument, Written);
+    } else if (outerNamespace(Callee) != "thrust" &&
+               llvm::none_of(Call.Written, [](const Expr *E) {
+                 const CXXRecordDecl *Class =
+                     E->getType()->getAsCXXRecordDecl();
+                 return Class && Class->isLambda();
+               })) {
+      return;
+    }
+    Now.Pending.clear();
+    return;
+  }
+  // A function that is given a status checks it, and does no more.
+  if (llvm::any_of(Call.Written,
+                   [](const Expr *E) { return statusKind(E->getType()); }))
+    return;
+  Now.Pending.clear();
+  UnknownOptIn |= llvm::any_of(
+      Call.Args, [](const Value &V) { return isKernel(V.Function); });
+  const Body *Skipped = TU.bodyOf(Callee);
+  const bool IsLeaf =
+      Skipped && llvm::all_of(Skipped->Calls, [](const Body::Call &C) {
+        return C.Callee && isLibrary(C.Callee);
+      });
+  if (Plan.RegistersMemory && Skipped && Plan.Relevant.contains(Skipped))
+    UnknownRegistration = true;
+  if (!Skipped && Callee &&
+      (nameOf(Callee).contains_insensitive("regist") ||
+       nameOf(Callee).contains_insensitive("pin")))
+    UnknownRegistration = true;
+  for (Object *Global : MutableGlobals)
+    if (IsLeaf ? !Skipped->usesOf(cast<VarDecl>(Global->Name)).empty()
+               : Skipped || !Callee || Global->Name->isExternallyVisible())
+      escape({0, Global});
+}
+
+/// The algorithms of the standard library and Thrust that read their ranges.
+static bool isRangeAlgorithm(StringRef Name) {
+  static const llvm::StringSet<> Names{"accumulate",     "all_of",
+                                       "any_of",         "copy",
+                                       "copy_if",        "copy_n",
+                                       "count",          "count_if",
+                                       "equal",          "exclusive_scan",
+                                       "fill",           "fill_n",
+                                       "find",           "find_if",
+                                       "for_each",       "generate",
+                                       "inclusive_scan", "inner_product",
+                                       "iota",           "is_sorted",
+                                       "lower_bound",    "max_element",
+                                       "min_element",    "minmax_element",
+                                       "partial_sum",    "reduce",
+                                       "reduce_by_key",  "remove",
+                                       "remove_if",      "replace",
+                                       "reverse",        "sequence",
+                                       "sort",           "sort_by_key",
+                                       "stable_sort",    "stable_sort_by_key",
+                                       "transform",      "transform_reduce",
+                                       "unique",         "upper_bound"};
+  return Names.contains(Name);
+}
+
+void HostRun::touchRanges(const Invocation &Call) {
+  const StringRef Library = outerNamespace(Call.Callee);
+  if ((Library != "std" && Library != "thrust") || Call.Written.size() < 2)
+    return;
+  const bool FillsVector =
+      isa<CXXConstructorDecl>(Call.Callee) || nameOf(Call.Callee) == "assign";
+  if (FillsVector ? !nameOf(cast<CXXMethodDecl>(Call.Callee)->getParent())
+                            .ends_with("vector") ||
+                        Library != "std"
+                  : !isRangeAlgorithm(nameOf(Call.Callee)))
+    return;
+  // Thrust takes raw pointers for host memory, unless a policy says otherwise.
+  if (const CXXRecordDecl *First = Call.Written[0]
+                                       ->IgnoreParenImpCasts()
+                                       ->getType()
+                                       ->getAsCXXRecordDecl()) {
+    const std::string Name = First->getQualifiedNameAsString();
+    if (Library == "thrust" ? !StringRef(Name).contains("::cpp::")
+                            : StringRef(Name).contains("policy"))
+      return;
+  }
+  for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
+    // Pointers to pointers may be copied or filled with device addresses.
+    if (Written->getType()->isPointerType() && Written->isPRValue() &&
+        Argument.Target && !Written->getType()->isVoidPointerType())
+      if (!Call.Written[0]->getType()->isPointerType() ||
+          Context.hasSimilarType(Written->getType(),
+                                 Call.Written[0]->getType())) {
+        const size_t Before = Facts.Accesses.size();
+        touch(Argument, /*Writes=*/false, Written, Call.Callee);
+        if (Facts.Accesses.size() != Before)
+          return;
+      }
+}
+
+std::optional<Value> HostRun::callLibrary(Invocation &Call) {
+  if (const Api *Row = findApi(Call.Callee))
+    return callApi(*Row, Call);
+  touchRanges(Call);
+  if (std::optional<Value> Result = callContainer(Call))
+    return Result;
+  // A number that the standard library takes by const reference is read.
+  if (outerNamespace(Call.Callee) == "std")
+    for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
+      if (Written->isGLValue() && Written->getType()->isArithmeticType() &&
+          Written->getType().isConstQualified())
+        touch(Argument, /*Writes=*/false, Written);
+  return std::nullopt;
+}
+
+} // namespace clang::tidy::cuda

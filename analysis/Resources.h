@@ -1,0 +1,29 @@
+//===--- Resources.h - A table of what each kernel takes --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_RESOURCES_H
+#define CUDA_TIDY_ANALYSIS_RESOURCES_H
+
+#include "analysis/Unit.h"
+
+namespace clang::tidy::cuda {
+
+/// One kernel instantiation, as plain data.
+struct KernelResources {
+  std::string Name, MangledName, File;
+  unsigned Line = 0;
+  int64_t StaticShared = 0, LocalBytes = 0, ParameterBytes = 0;
+  /// The largest that a launch in sight asks for, if all of them are known.
+  std::optional<int64_t> DynamicShared, BlockThreads;
+  /// For each target whose limits are known.
+  std::vector<std::pair<std::string, int64_t>> BlocksPerSM;
+};
+
+std::vector<KernelResources> kernelResources(Unit &TU);
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_RESOURCES_H

@@ -1,0 +1,136 @@
+//===--- Sizes.cpp - Byte counts that do not fit their buffers ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Sizes.h"
+#include "analysis/Polynomial.h"
+
+namespace clang::tidy::cuda {
+
+/// What is wrong with the `sizeof` in \p Bytes, for a buffer of \p Element.
+static std::optional<SizeFault::Reason>
+judgeSizeOf(const ASTContext &Context, const Term &Bytes, QualType Element) {
+  if (Bytes.SizeOfPower != 1 || !Bytes.SizeOf || Element.isNull())
+    return std::nullopt;
+  const QualType Unit = Bytes.SizeOf->getTypeOfArgument().getNonReferenceType();
+  const auto UnitSize = sizeOf(Context, Unit),
+             ElementSize = sizeOf(Context, Element);
+  if (!UnitSize || !ElementSize)
+    return std::nullopt;
+  if (Unit->isPointerType() && !Element->isPointerType()) {
+    // `sizeof(p)` alone is the classic slip; a type may be a table in raw
+    // bytes.
+    const bool OwnPointer = Context.hasSimilarType(
+        Context.getBaseElementType(Unit->getPointeeType()).getUnqualifiedType(),
+        Element.getUnqualifiedType());
+    if (OwnPointer &&
+        (Bytes.is(*UnitSize)
+             ? !Bytes.SizeOf->isArgumentType() || *ElementSize > *UnitSize
+             : *ElementSize != *UnitSize) &&
+        !(Bytes.is(*ElementSize)))
+      return SizeFault::SizeOfPointer;
+    return std::nullopt;
+  }
+  // A struct is often measured as so many of its members, a scalar never.
+  if (Element->isScalarType() && Unit->isScalarType() && *UnitSize > 1 &&
+      *UnitSize < *ElementSize)
+    return SizeFault::WrongType;
+  return std::nullopt;
+}
+
+void SizeFaults::blameAllocation(const Object *Made, SizeFault::Reason Why,
+                                 QualType Element) {
+  if (SizeFault *&Slot = ByAllocation[Made]; !Slot)
+    Slot = &Faults.emplace_back(SizeFault{
+        Why, Made->Origin, apiName(calleeOf(cast<CallExpr>(Made->Origin.At))),
+        Made->SizeArgument, Made->Extent, Made, Element});
+}
+
+void SizeFaults::checkCopy(const Copy &C) {
+  auto IsCuda = [](const Pointer &P) {
+    return P.space() != Space::Unknown && !isPageable(P.space());
+  };
+  if (C.Call->Pitched || C.Call->Bytes < 0 ||
+      (C.Call->OnHost && !IsCuda(C.To) && !IsCuda(C.From)))
+    return;
+  SizeFault Fault{SizeFault::Overrun, C.Where, C.Call->Name,
+                  cast<CallExpr>(C.Where.At)->getArg(C.Call->Bytes), C.Bytes};
+  auto Report = [&](SizeFault::Reason Why, const Pointer &Operand) {
+    Fault.Why = Why;
+    Fault.Buffer = Operand.Target;
+    Fault.Element = Operand.Pointee;
+    Faults.push_back(Fault);
+  };
+  auto CountsElementsOf = [&](const Term &Bytes, const Pointer &P) {
+    const int64_t Size = sizeOf(Context, P.Pointee).value_or(0);
+    return Size > 1 && P.Target && !Bytes.SizeOfPower && !Bytes.is(1) &&
+           P.Number.is(0) &&
+           constantDifference(Bytes * Size, P.Target->Extent) == 0;
+  };
+  const bool SameElement =
+      C.From.Pointee.isNull() || C.To.Pointee.isNull() ||
+      sizeOf(Context, C.From.Pointee) == sizeOf(Context, C.To.Pointee);
+  for (auto [Mine, Other] :
+       {std::pair(&C.To, &C.From), std::pair(&C.From, &C.To)})
+    if (Mine->Target && Mine->Target->SizeArgument && SameElement &&
+        CountsElementsOf(Mine->Target->Extent, *Other))
+      blameAllocation(Mine->Target, SizeFault::Elements, Other->Pointee);
+
+  for (const Pointer *Operand : {&C.To, &C.From}) {
+    const auto Offset = Operand->Number.constant();
+    if (!Operand->Target || !Offset || Operand->Target->Extent.is(0) ||
+        !alwaysExceeds(C.Bytes + *Offset, Operand->Target->Extent))
+      continue;
+    if (SizeFault *Cause = ByAllocation.lookup(Operand->Target))
+      return Cause->Victims.push_back(C.Where);
+    Fault.Offset = *Offset;
+    Fault.Writes = Operand == &C.To;
+    return Report(SizeFault::Overrun, *Operand);
+  }
+  for (const Pointer *Operand : {&C.To, &C.From}) {
+    if (!SameElement)
+      break;
+    // The whole of a buffer that is as large as it should be is no fault.
+    if (const auto Why = judgeSizeOf(Context, C.Bytes, Operand->Pointee))
+      return Report(*Why, *Operand);
+    // Four of four floats may as well be the four bytes of one.
+    if (CountsElementsOf(C.Bytes, *Operand) &&
+        !C.Bytes.is(*sizeOf(Context, Operand->Pointee)))
+      return Report(SizeFault::Elements, *Operand);
+  }
+}
+
+SizeFaults::SizeFaults(Unit &TU) : Context(TU.Context) {
+  const Pointers &Facts = TU.get<Pointers>();
+  for (const Allocation &A : Facts.Allocations)
+    if (!A.Call->OnHost && A.Made->SizeArgument)
+      if (const auto Why =
+              judgeSizeOf(Context, A.Made->Extent, A.Made->Element))
+        blameAllocation(A.Made, *Why, A.Made->Element);
+  // A kernel that overruns a buffer of as many bytes as it is told elements.
+  for (const OutOfBounds &Overrun : Facts.Threads.Overruns) {
+    const Object *Made = Overrun.Allocation;
+    if (!Made || !Made->SizeArgument || Overrun.BeforeStart)
+      continue;
+    const Launch &L = *Overrun.When.Launched;
+    const auto Rounded = asRoundUp(L.Grid[0]);
+    const bool IsCount =
+        llvm::any_of(L.Arguments,
+                     [&](const Pointer &P) {
+                       return !P.Target && P.Number.same(Made->Extent);
+                     }) ||
+        (Rounded && Rounded->Count.same(Made->Extent)) ||
+        (L.totalThreads() && Made->Extent.is(*L.totalThreads()));
+    if (!Made->Extent.SizeOfPower && IsCount &&
+        sizeOf(Context, Made->Element) > 1)
+      blameAllocation(Made, SizeFault::Elements, Made->Element);
+    if (SizeFault *Cause = ByAllocation.lookup(Made))
+      Cause->Victims.push_back(Overrun.Access);
+  }
+  for (const Copy &C : Facts.Copies)
+    checkCopy(C);
+}
+
+} // namespace clang::tidy::cuda

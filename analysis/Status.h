@@ -1,0 +1,70 @@
+//===--- Status.h - Where an error status goes ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_STATUS_H
+#define CUDA_TIDY_ANALYSIS_STATUS_H
+
+#include "analysis/Api.h"
+#include "analysis/Unit.h"
+
+namespace clang::tidy::cuda {
+
+enum class Fate : uint8_t {
+  Used,
+  Dropped,
+  /// By a macro or a function that only looks like a check.
+  DroppedByWrapper,
+  Overwritten,
+  NeverRead,
+  OnlyAsserted,
+  /// The whole call is inside an `assert` that NDEBUG has removed.
+  CompiledOut,
+};
+
+struct Outcome {
+  Fate Is = Fate::Used;
+  /// The variable, macro or function that loses it.
+  std::string By;
+  SourceLocation At;
+};
+
+/// A call whose failure nobody would notice.
+struct LostStatus {
+  const Body *In;
+  /// Null if it is compiled out.
+  const CallExpr *Call;
+  SourceLocation Loc;
+  std::string Name;
+  const StatusKind *Kind;
+  Outcome What;
+  bool IsRelease = false;
+};
+
+/// A failure that ends the program while its status stays unknown to the user.
+struct SilentExit {
+  const Body *In;
+  const IfStmt *Test;
+  const Expr *Subject;
+  const Stmt *Exit;
+  const StatusKind *Kind;
+};
+
+/// A condition that compares a status with success.
+struct StatusTest {
+  const Expr *Subject;
+  bool FailsIfTrue;
+};
+std::optional<StatusTest> asStatusTest(const ASTContext &Context,
+                                       const Expr *Condition);
+
+/// What becomes of the value of \p E.
+Outcome outcomeOf(Unit &TU, const Body &In, const Expr *E, unsigned Depth = 0);
+std::vector<LostStatus> lostStatuses(Unit &TU);
+std::vector<SilentExit> silentExits(Unit &TU);
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_STATUS_H

@@ -1,0 +1,102 @@
+//===--- SharedMemoryRaceCheck.cpp - cuda-tidy ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Pointers.h"
+#include "checks/Checks.h"
+
+namespace clang::tidy::cuda {
+
+namespace {
+
+class SharedMemoryRaceCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void analyze(Unit &TU) override;
+};
+
+} // namespace
+
+/// The largest statement that starts between the two accesses and that all the
+/// threads of a block reach together.
+static const Stmt *placeForBarrier(Unit &TU, const Race &Fault) {
+  const Body &In =
+      *TU.bodyOf(Fault.Later.Via ? Fault.Later.Via->Callee : Fault.When.Kernel);
+  auto HoldsEarlier = [&](const Stmt *S) {
+    return anyStmt(S, [&](const Stmt *Part) {
+      bool Found = Part == Fault.Earlier.At;
+      for (const Trail *Step = Fault.Earlier.Via; Step; Step = Step->Outer)
+        Found |= Part == Step->Call;
+      return Found;
+    });
+  };
+  const Stmt *Best = nullptr;
+  for (const Stmt *S = Fault.Later.At; In.parent(S) && !HoldsEarlier(S);
+       S = In.parent(S))
+    if (isa<CompoundStmt>(In.parent(S)) && !isa<SwitchCase, LabelStmt>(S) &&
+        !TU.get<Pointers>().Threads.Divergent.contains(S->getBeginLoc()))
+      Best = S;
+  return runsOnHost(In.Function) ? nullptr : Best;
+}
+
+void SharedMemoryRaceCheck::analyze(Unit &TU) {
+  // One barrier ends all the races that cross its place.
+  std::vector<Finding> Findings;
+  llvm::DenseMap<const Stmt *, size_t> ByCure;
+  for (const Race &Fault : TU.get<Pointers>().Threads.Races) {
+    const Stmt *Place = placeForBarrier(TU, Fault);
+    const std::string Array =
+        Fault.Variable ? quoted(Fault.Variable) : "shared memory";
+    const auto [Entry, IsNew] =
+        ByCure.try_emplace(Place ? Place : Fault.Later.At, Findings.size());
+    if (IsNew) {
+      Finding &F = Findings.emplace_back(
+          Fault.Later,
+          say("thread {0} {1} the slot of {2} that thread {3} {4}, with no "
+              "barrier between",
+              number(Fault.LaterThread), Fault.LaterWrites ? "writes" : "reads",
+              Array, number(Fault.EarlierThread),
+              Fault.EarlierWrites ? "writes" : "reads"));
+      Edits Fix(TU.Context);
+      // A statement's range leaves out the `#pragma unroll` line above it.
+      if (Place && !isa<AttributedStmt>(Place))
+        Fix.insertBefore(Place, "__syncthreads();\n" +
+                                    Fix.indentation(Place->getBeginLoc()));
+      else if (const SourceLocation Pragma =
+                   Place ? TU.Context.getSourceManager().getExpansionLoc(
+                               Place->getBeginLoc())
+                         : SourceLocation();
+               Place) {
+        const SourceLocation Line = Pragma.getLocWithOffset(
+            1 -
+            int(TU.Context.getSourceManager().getSpellingColumnNumber(Pragma)));
+        if (TU.Context.getSourceManager().getCharacterData(
+                Line)[Fix.indentation(Pragma).size()] == '#')
+          Fix.insert(
+              Line,
+              Fix.indentation(
+                  cast<AttributedStmt>(Place)->getSubStmt()->getBeginLoc()) +
+                  "__syncthreads();\n");
+      }
+      F.noteScenario(Fault.When).suggest("add a barrier", Fix);
+    }
+    Finding &F = Findings[Entry->second];
+    if (!IsNew)
+      F.note(Fault.Later,
+             say("thread {0} {1} {2} here", number(Fault.LaterThread),
+                 Fault.LaterWrites ? "writes" : "reads", Array));
+    F.note(Fault.Earlier,
+           say("thread {0} {1} {2} here", number(Fault.EarlierThread),
+               Fault.EarlierWrites ? "writes" : "reads", Array));
+  }
+  for (const Finding &F : Findings)
+    report(F);
+}
+
+CUDA_TIDY_DEFINE_CHECK(SharedMemoryRace)
+
+} // namespace clang::tidy::cuda
