@@ -32,8 +32,6 @@ target_compile_options(CudaTidyOptions INTERFACE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
 if(CUDA_TIDY_SANITIZE)
-  # LLVM itself is not instrumented, so its allocators and containers must not
-  # be poisoned by the inline code that we compile.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr
     -fno-sanitize-recover=all -gline-tables-only)
   add_link_options(-fsanitize=address,undefined)

@@ -1,6 +1,8 @@
 # ruff: noqa: F821 (lit provides `config`)
 import os
+import platform
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,15 +21,23 @@ config.test_exec_root = str(build / "test/lit")
 # FileCheck, not, count and split-file come with LLVM.
 config.environment["PATH"] = os.pathsep.join([str(tools), os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
-for name in ("CUDA_PATH", "CUDA_HOME", "HOME"):
+for name in ("CUDA_PATH", "CUDA_HOME", "HOME", "ASAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+
+clang_tidy = str(tools / "clang-tidy")
+if config.sanitized:
+    # The plugin is instrumented, and the program that loads it is not.
+    query = [tools / "clang", f"-print-file-name=libclang_rt.asan-{platform.machine()}.so"]
+    runtime = subprocess.check_output(query, text=True).strip()
+    options = "detect_leaks=0:allow_user_poisoning=0"
+    clang_tidy = f"env LD_PRELOAD={runtime} ASAN_OPTIONS={options} {clang_tidy}"
 
 config.substitutions += [
     # Succeeds if a file is analysed without an error, whatever the checks say.
     ("%parses", "%cuda-tidy --quiet"),
     ("%cuda-tidy", str(build / "bin/cuda-tidy")),
-    ("%clang-tidy", str(tools / "clang-tidy")),
+    ("%clang-tidy", clang_tidy),
     ("%plugin", str(build / "lib/CudaTidy.so")),
     ("%python", sys.executable),
     ("%cuda-include", config.cuda_include),
