@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/Analyse.h"
+#include "checks/CudaCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "driver/Config.h"
 #include "driver/DeviceAdvice.h"
@@ -41,7 +42,11 @@ public:
     if (S.IsLean) {
       std::vector<Decl *> UserDecls = Start.loadUserDecls(Compiler);
       llvm::append_range(UserDecls, parsedUserDecls(Context));
-      Context.setTraversalScope(UserDecls);
+      setUserDecls(Context, std::move(UserDecls));
+      setBodyLoader(Context, [this](const FunctionDecl *Function) {
+        loadBody(Compiler.getSema(), *Function);
+      });
+      Context.setTraversalScope({});
     } else if (S.Command.isCuda()) {
       Advice.survey(Context, S.Command.Directory);
     }
@@ -237,6 +242,7 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
 }
 
 Result analyse(const Request &Job, const Options &O) {
+  repeatSharedEdits();
   auto Start = std::chrono::steady_clock::now();
   Result R = analyseUnit(Job.Command, Job, O);
   if (R.firstError() && Job.Includer) {

@@ -145,8 +145,8 @@ bool Action::run(std::shared_ptr<CompilerInvocation> Invocation,
   Result.Suggested = S.Files->Applied;
   Collector Diagnostics(S, Result.Suggested);
   auto Defaults = std::make_unique<DiagnosticOptions>();
-  DiagnosticsEngine ChecksEngine(DiagnosticIDs::create(), *Defaults,
-                                 &Diagnostics, /*ShouldOwnClient=*/false);
+  DiagnosticsEngine ChecksEngine(S.IDs, *Defaults, &Diagnostics,
+                                 /*ShouldOwnClient=*/false);
   S.Context.setDiagnosticsEngine(std::move(Defaults), &ChecksEngine);
   S.Context.setCurrentBuildDirectory(S.Command.Directory);
   ClangTidyStats Before = S.Context.getStats();

@@ -21,6 +21,8 @@ struct Session {
   ClangTidyASTConsumerFactory &Checks;
   /// Only our checks run, so library code may be left out or precompiled.
   bool IsLean = false;
+  /// The context remembers which check an ID belongs to, so the IDs must last.
+  IntrusiveRefCntPtr<DiagnosticIDs> IDs = DiagnosticIDs::create();
 };
 
 /// Clang's settings for one side of the file.

@@ -10,7 +10,6 @@
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/Sema.h"
-#include "clang/Sema/SemaCUDA.h"
 
 namespace clang::tidy::cuda::driver {
 static bool isLibrary(const Decl &D) {
@@ -162,7 +161,7 @@ private:
     const FunctionDecl *Pattern =
         Function ? Function->getTemplateInstantiationPattern() : nullptr;
     return Pattern && isLibrary(*Pattern) &&
-           S.CUDA().IdentifyTarget(Function) != CUDAFunctionTarget::Device &&
+
            !Finder.reaches(*Function);
   }
 

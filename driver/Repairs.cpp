@@ -8,6 +8,7 @@
 #include "driver/Paths.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -263,6 +264,16 @@ void RepairFinder::consider(const Diagnostic &Error) {
   case diag::err_typename_missing_template:
   case diag::err_template_arg_must_be_type_suggest:
     return prependTo(File, Text, Offset, "typename");
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_template_kw_missing:
+    return prependTo(File, Text, Offset, "template");
+  case diag::err_bound_member_function: // `a.f<T>()`, read as a comparison.
+    for (const CharSourceRange &Member : Error.getRanges())
+      if (auto [Own, Name] = SM.getDecomposedSpellingLoc(Member.getEnd());
+          Own == ID &&
+          Text.drop_front(Name).drop_while(isWordChar).ltrim().starts_with("<"))
+        prependTo(File, Text, Name, "template");
+    return;
   case diag::err_cuda_ovl_target:
     // To nvcc a function has every execution space that any declaration names.
     AwaitsEarlierDeclaration = true;

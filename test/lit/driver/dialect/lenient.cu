@@ -17,3 +17,12 @@ unsigned f(unsigned n) {
   unsigned counts[n] = {0};
   return umin(counts[0], n);
 }
+
+template <bool B> struct Impl {
+  template <bool C> int get(int) { return C; }
+};
+template <bool B> struct Outer {
+  Impl<B> impl;
+  template <bool C> int get(int n) { return impl.get<C>(n); }
+};
+int g() { return Outer<true>().get<false>(1); }
