@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+endif()
 project(CudaTidy VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -17,7 +20,11 @@ option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDA_TIDY_TESTS "Build the tests" ON)
 option(CUDA_TIDY_SANITIZE "Build with ASan and UBSan" OFF)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "Building cuda-tidy needs the development packages of LLVM and Clang 22. "
+    "scripts/run and scripts/wheel install them; docs/install.md lists them.")
+endif()
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
 
 # What every target of ours is compiled with.
@@ -40,6 +47,7 @@ endif()
 add_subdirectory(analysis)
 add_subdirectory(checks)
 add_subdirectory(driver)
+include(cmake/Install.cmake)
 
 if(CUDA_TIDY_TESTS)
   enable_testing()

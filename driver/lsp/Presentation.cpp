@@ -55,10 +55,13 @@ Object Presentation::diagnostic(const Item &I) {
   const Finding &F = I.Found;
   Array Related;
   auto Relate = [&](const Message &M) {
-    lsp::Location Place(Uri, I.Where);
-    if (!M.File.empty())
-      Place = {uriOf(M.File), toRange(textOf(M.File).highlight(M))};
-    Related.push_back(Object{{"location", Place}, {"message", asUtf8(M.Text)}});
+    // As JSON, an `lsp::Location` would only borrow its URI.
+    bool IsPlaced = !M.File.empty();
+    Object Place{
+        {"uri", (IsPlaced ? uriOf(M.File) : Uri).uri().str()},
+        {"range", IsPlaced ? toRange(textOf(M.File).highlight(M)) : I.Where}};
+    Related.push_back(
+        Object{{"location", std::move(Place)}, {"message", asUtf8(M.Text)}});
   };
   if (!F.Main.File.empty() && !isOwn(F.Main.File))
     Relate(F.Main);

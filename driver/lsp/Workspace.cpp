@@ -31,17 +31,15 @@ Workspace::analyse(const llvm::lsp::URIForFile &Uri, const std::string &Text) {
     for (Job &J : Jobs)
       J.Work.Unsaved = {File, Text};
 
-  std::vector<Finding> Findings;
-  FindingSet Seen;
-  bool IsIncomplete = false;
+  FindingSet Merged;
   runJobs(Jobs, O, [&](const Job &, const Result &R) {
-    if (auto Gap = incompleteness(File, R);
-        Gap && !std::exchange(IsIncomplete, true))
-      Findings.push_back(std::move(*Gap));
-    llvm::copy_if(R.Findings, std::back_inserter(Findings),
-                  [&](const Finding &F) { return Seen.insert(F); });
+    if (auto Gap = incompleteness(File, R))
+      Merged.insert(*Gap);
+    for (const Finding &F : R.Findings)
+      Merged.insert(F);
   });
 
+  std::vector<Finding> Findings = Merged.findings();
   auto Shown = std::make_unique<Presentation>(Uri, Text);
   if (!O.Baseline.empty()) {
     Identifier Names(baselineRoot(O.Baseline), Shown->texts());

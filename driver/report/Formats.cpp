@@ -14,26 +14,34 @@ namespace clang::tidy::cuda::driver {
 namespace json = llvm::json;
 
 void Document::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
-  if (auto Gap = incompleteness(J.file(), R); Gap && Incomplete.insert(*Gap))
-    Findings.push_back(std::move(*Gap));
+  if (std::optional<Finding> Gap = incompleteness(J.file(), R))
+    Gathered.insert(*Gap);
+  // This job may know more of the fix of another's finding.
+  for (const Finding &F : R.Findings)
+    if (Gathered.contains(F))
+      Gathered.insert(F);
   for (Finding F : Shown) {
     if (F.Main.File.empty())
       F.Main = {F.Main.Text, J.file(), 0, 1, 1};
-    // Review tools show nothing outside the project, so lead with a place in
-    // it.
-    auto IsOurs = [&](const Message &M) {
-      return !M.File.empty() && !StringRef(pathOf(M.File)).starts_with("/");
-    };
+    Gathered.insert(F);
+  }
+}
+
+std::vector<Finding> Document::findings() {
+  // Review tools show nothing outside the project, so lead with a place in it.
+  auto IsOurs = [&](const Message &M) {
+    return !M.File.empty() && !pathOf(M.File).starts_with('/');
+  };
+  std::vector<Finding> All = Gathered.findings();
+  for (Finding &F : All)
     if (auto Note = llvm::find_if(F.Notes, IsOurs);
         !IsOurs(F.Main) && Note != F.Notes.end()) {
-      Message Outside{"reported here", F.Main.File, F.Main.Offset, F.Main.Line,
-                      F.Main.Column};
-      F.Main = {F.Main.Text,  Note->File,   Note->Offset, Note->Line,
-                Note->Column, Note->Ranges, F.Main.Fix};
+      Message Outside = std::exchange(F.Main, *Note);
+      F.Main.Text = std::exchange(Outside.Text, "reported here");
+      F.Main.Fix = std::exchange(Outside.Fix, {});
       F.Notes.insert(F.Notes.begin(), std::move(Outside));
     }
-    Findings.push_back(std::move(F));
-  }
+  return All;
 }
 
 const std::string &Document::pathOf(StringRef File) {
@@ -62,7 +70,7 @@ std::string Document::textWithNotes(const Finding &F) {
 
 void Document::writeSarif(raw_ostream &OS) {
   SarifLog Log(Root, Texts, [&](StringRef File) { return pathOf(File); });
-  for (const Finding &F : Findings)
+  for (const Finding &F : findings())
     Log.add(F, Names.fingerprint(F));
   OS << llvm::formatv("{0:2}\n", Log.take());
 }
@@ -80,7 +88,7 @@ static std::string escapeCommand(StringRef Text, StringRef Special = "") {
 }
 
 void Document::writeGitHub(raw_ostream &OS) {
-  for (const Finding &F : Findings) {
+  for (const Finding &F : findings()) {
     auto [Begin, End] = Texts[F.Main.File].highlight(F.Main);
     // The job's log shows the message alone, so it repeats the place.
     OS << llvm::formatv(
@@ -96,7 +104,7 @@ void Document::writeGitHub(raw_ostream &OS) {
 
 void Document::writeGitLab(raw_ostream &OS) {
   json::Array Issues;
-  for (const Finding &F : Findings)
+  for (const Finding &F : findings())
     Issues.push_back(json::Object{
         {"description", textWithNotes(F)},
         {"check_name", F.Check},

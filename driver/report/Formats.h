@@ -26,6 +26,7 @@ public:
   void writeGitLab(raw_ostream &OS);
 
 private:
+  std::vector<Finding> findings();
   /// From the root; absolute for a file outside it.
   const std::string &pathOf(StringRef File);
   std::string placeOf(const Message &M);
@@ -36,8 +37,7 @@ private:
   SourceTexts Texts;
   Identifier Names;
   llvm::StringMap<std::string> Paths;
-  FindingSet Incomplete;
-  std::vector<Finding> Findings; ///< Each has a file.
+  FindingSet Gathered; ///< Each has a file.
 };
 
 } // namespace clang::tidy::cuda::driver

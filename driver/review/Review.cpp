@@ -7,6 +7,7 @@
 #include "driver/review/Review.h"
 #include "driver/Report.h"
 #include "driver/SourceTree.h"
+#include "driver/report/CheckHelp.h"
 #include "driver/review/Git.h"
 #include "driver/review/Shard.h"
 
@@ -82,7 +83,15 @@ void Review::add(const Job &J, const Result &R,
       return F.Level != Severity::Error && !Changed->touches(F);
     });
   if (Output)
-    Output->add(J, R, Findings);
+    return Output->add(J, R, Findings);
+  // Tools that read the text heed neither the exit status nor other files.
+  auto IsOwnError = [&](const Finding &F) {
+    return F.Level == Severity::Error && F.Main.File == J.file();
+  };
+  if (auto Gap = incompleteness(J.file(), R);
+      Gap && llvm::none_of(R.Findings, IsOwnError) && Gaps.insert(*Gap))
+    llvm::outs() << J.file() << ":1:1: error: " << Gap->Main.Text << " ["
+                 << Gap->Check << "]\n";
 }
 
 llvm::Error Review::finish() {

@@ -36,6 +36,7 @@ private:
   std::optional<BaselineMatcher> Known;
   std::optional<BaselineWriter> Writer;
   std::optional<Document> Output;
+  FindingSet Gaps;
   size_t InBaseline = 0, OutsideChange = 0;
 };
 
