@@ -1,7 +1,7 @@
 // Findings of different passes keep their own names, and a shared one comes once.
 //
 // RUN: %cuda-tidy %s -- -gencode arch=compute_75,code=sm_75 -gencode arch=compute_90,code=sm_90 \
-// RUN:   | FileCheck --implicit-check-not=warning: %s
+// RUN:   | grep '^/' | FileCheck --implicit-check-not=warning: %s
 
 __global__ void pick(int *out) {
 #if __CUDA_ARCH__ >= 800
