@@ -78,6 +78,13 @@ void Translator::noteUnknown(const std::string &Flag) {
     NewUnknown.push_back(Flag);
 }
 
+/// Clang's `omp.h` is a package of its own, which a GCC build never needed.
+static void borrowOpenMP(const std::string &Gcc, Strings &Arguments) {
+  if (!Gcc.empty())
+    llvm::append_values(Arguments, "-idirafter" + dataPath("include/openmp"),
+                        "-D__CUDA_TIDY_OMP_H__=\"" + Gcc + "/include/omp.h\"");
+}
+
 const std::string &Translator::gccFor(const std::string &Compiler) {
   auto [Entry, IsNew] = GccInstallations.try_emplace(Compiler);
   if (IsNew)
@@ -112,10 +119,9 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
   if (IsC)
     llvm::erase_if(Command.Flags,
                    [](StringRef Flag) { return Flag.starts_with("-std=c++"); });
-  // GCC's own folder has `omp.h` and `quadmath.h`.
   if (!Gcc.empty())
-    llvm::append_values(D.Result.Arguments, "--gcc-install-dir=" + Gcc,
-                        "-idirafter" + Gcc + "/include");
+    D.Result.Arguments.push_back("--gcc-install-dir=" + Gcc);
+  borrowOpenMP(Gcc, D.Result.Arguments);
   // What nvcc and GCC accept, and pragmas and attributes that are theirs alone.
   // A device function may well lack a `return` on the host's side.
   for (const char *Warning : {"c++11-narrowing",
@@ -190,9 +196,8 @@ llvm::Error Translator::readClang(Draft &D, ArrayRef<std::string> Flags) {
   }
   D.Result.Arguments = {D.Compiler};
   tooling::addTargetAndModeForProgramName(D.Result.Arguments, D.Compiler);
-  // Clang's `omp.h` is a package of its own, which a GCC build never needed.
-  if (List.hasArg(OPT_fopenmp, OPT_fopenmp_EQ) && !gccFor("g++").empty())
-    D.Command.Flags.push_back("-idirafter" + gccFor("g++") + "/include");
+  if (List.hasArg(OPT_fopenmp, OPT_fopenmp_EQ))
+    borrowOpenMP(gccFor("g++"), D.Result.Arguments);
   return llvm::Error::success();
 }
 

@@ -6,6 +6,7 @@
 
 #include "driver/Preamble.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda::driver {
@@ -41,82 +42,185 @@ bool isInPrelude(StringRef Name) {
                             Name);
 }
 
-/// The `#include` in \p Line as it must read in another folder. Empty if it
-/// has no effect, and nothing if it cannot be moved.
-std::optional<std::string> relocate(StringRef Line, StringRef Operand,
-                                    const Compile &Command,
-                                    llvm::vfs::FileSystem &Files) {
-  bool Quoted = Operand.consume_front("\"");
-  if (!Quoted && !Operand.consume_front("<"))
-    return std::nullopt;
-  StringRef Name =
-      Operand.take_until([](char C) { return C == '"' || C == '>'; });
-  auto IsIn = [&](StringRef Directory) {
-    auto Status = Files.status(Directory + "/" + Name);
-    return Status && !Status->isDirectory();
-  };
-  StringRef Beside = llvm::sys::path::parent_path(Command.File);
-  if (Quoted && IsIn(Beside)) {
-    std::string Path = absolutePath(Name, Beside);
-    if (StringRef(Path).find_first_of("\"\n") != StringRef::npos)
-      return std::nullopt;
-    return "#include \"" + Path + "\"";
-  }
-  if (Command.isCuda() && isInPrelude(Name) && !(Quoted && Name == "cuda.h") &&
-      llvm::none_of(Command.IncludeDirs, IsIn))
-    return "";
-  return Line.str();
+StringRef kindOf(const Directive &Tokens) {
+  return Tokens.size() > 1 ? Tokens[1] : "";
 }
+
+StringRef textOf(ArrayRef<StringRef> Tokens) {
+  return {Tokens.front().begin(),
+          size_t(Tokens.back().end() - Tokens.front().begin())};
+}
+
+/// Takes `#pragma once` or an include guard off the front of \p All.
+bool consumeGuard(ArrayRef<Directive> &All) {
+  size_t Before = All.size();
+  if (!All.empty() && kindOf(All[0]) == "pragma" && All[0].back() == "once")
+    All = All.drop_front();
+  if (All.size() > 1 && kindOf(All[0]) == "ifndef" &&
+      kindOf(All[1]) == "define" && All[1].size() > 2 &&
+      All[0].back() == All[1][2])
+    All = All.drop_front(2);
+  return All.size() < Before;
+}
+
+class Splitter {
+public:
+  Splitter(StringRef Text, const Compile &Command, llvm::vfs::FileSystem &Files)
+      : Text(Text), Command(Command), Files(Files) {}
+
+  Preamble split() {
+    for (const Directive &Tokens : leadingDirectives(Text)) {
+      Line = textOf(Tokens);
+      if (!take(Tokens))
+        break;
+      Taken = Line.end() - Text.begin();
+      if (Depth == 0 && std::exchange(Includes, false))
+        finishPiece();
+    }
+    return std::move(Pieces);
+  }
+
+private:
+  struct Include {
+    /// As it must read in another folder. Empty if it has no effect.
+    std::string Line;
+    std::string Header; ///< Its path, if it is one of the user's.
+  };
+
+  /// Returns false if the preamble ends before \p Tokens.
+  bool take(const Directive &Tokens) {
+    StringRef Kind = kindOf(Tokens);
+    if (Line.contains("__has_include") || Line.contains("__LINE__") ||
+        Line.contains("__FILE__"))
+      return false;
+    if (Kind == "include") {
+      std::optional<Include> Found = resolve(Tokens, Command.File);
+      if (Found && (Depth > 0 || !hoist(*Found, /*IsInMainFile=*/true)))
+        append(Found->Line);
+      Includes = true;
+      return Found.has_value();
+    }
+    if (Kind == "pragma" && Tokens.back() == "once")
+      return true;
+    Depth +=
+        llvm::is_contained({"if", "ifdef", "ifndef"}, Kind) - (Kind == "endif");
+    append(Line);
+    // Checks look into macros that hold code, and so need them in the file.
+    if (Kind == "define")
+      return Tokens.size() <= 4;
+    if (Kind == "pragma")
+      return Depth > 0;
+    return Depth >= 0 && llvm::is_contained({"if", "ifdef", "ifndef", "elif",
+                                             "else", "endif", "undef", "error"},
+                                            Kind);
+  }
+
+  /// Nothing if the directive cannot be moved out of \p From.
+  std::optional<Include> resolve(const Directive &Tokens,
+                                 StringRef From) const {
+    if (kindOf(Tokens) != "include" || Tokens.size() < 3)
+      return std::nullopt;
+    StringRef Operand = textOf(ArrayRef(Tokens).drop_front(2));
+    bool Quoted = Operand.consume_front("\"");
+    if (!Quoted && !Operand.consume_front("<"))
+      return std::nullopt;
+    StringRef Name =
+        Operand.take_until([](char C) { return C == '"' || C == '>'; });
+    auto IsIn = [&](StringRef Directory) {
+      auto Status = Files.status(Directory + "/" + Name);
+      return Status && Status->isRegularFile();
+    };
+    if (StringRef Beside = llvm::sys::path::parent_path(From);
+        Quoted && IsIn(Beside)) {
+      std::string Path = absolutePath(Name, Beside);
+      if (StringRef(Path).find_first_of("\"\n") != StringRef::npos)
+        return std::nullopt;
+      return Include{"#include \"" + Path + "\"", Path};
+    }
+    Include Searched{textOf(Tokens).str()};
+    if (auto Directory = llvm::find_if(Command.IncludeDirs, IsIn);
+        Directory != Command.IncludeDirs.end())
+      Searched.Header = absolutePath(Name, *Directory);
+    else if (Command.isCuda() && isInPrelude(Name) &&
+             !(Quoted && Name == "cuda.h"))
+      Searched.Line.clear();
+    return Searched;
+  }
+
+  /// Files that each begin with a header of their own often share what that
+  /// header begins with. Including a guarded header a little earlier changes
+  /// nothing, so such includes become pieces. Returns whether \p I was added.
+  bool hoist(const Include &I, bool IsInMainFile) {
+    if (I.Header.empty()) {
+      if (!IsInMainFile && Added.insert(I.Line).second)
+        addPiece(I.Line);
+      return !IsInMainFile;
+    }
+    auto Buffer = Files.getBufferForFile(I.Header);
+    // Among headers that include each other the order matters.
+    SawCycle |= llvm::is_contained(Open, I.Header) || I.Header == Command.File;
+    if (!Buffer || SawCycle)
+      return false;
+    std::vector<Directive> All = leadingDirectives((*Buffer)->getBuffer());
+    ArrayRef<Directive> Rest = All;
+    bool IsGuarded = consumeGuard(Rest);
+    if (!IsGuarded && !IsInMainFile)
+      return false;
+    if (IsGuarded && Added.contains(I.Header))
+      return true;
+    Open.push_back(I.Header);
+    for (const Directive &Tokens : Rest)
+      if (std::optional<Include> Inner = resolve(Tokens, I.Header);
+          !Inner || !hoist(*Inner, false))
+        break;
+    Open.pop_back();
+    if (SawCycle)
+      return false;
+    Added.insert(I.Header);
+    if (!IsInMainFile)
+      addPiece(I.Line);
+    return !IsInMainFile;
+  }
+
+  void append(StringRef Moved) {
+    if (Moved.empty())
+      return;
+    Next.Origins.push_back(
+        {unsigned(Next.Text.size()), unsigned(Line.begin() - Text.begin())});
+    Next.Text += (Moved + "\n").str();
+  }
+
+  void finishPiece() {
+    Next.End = Taken;
+    if (!Next.Text.empty())
+      Pieces.push_back(std::exchange(Next, {}));
+  }
+
+  void addPiece(StringRef Moved) {
+    if (Moved.empty())
+      return;
+    append(Moved);
+    finishPiece();
+  }
+
+  StringRef Text;
+  const Compile &Command;
+  llvm::vfs::FileSystem &Files;
+  Preamble Pieces;
+  PreamblePiece Next;
+  StringRef Line;     ///< The directive at hand.
+  unsigned Taken = 0; ///< The end of the one before.
+  int Depth = 0;
+  bool Includes = false, SawCycle = false;
+  Strings Open;
+  llvm::StringSet<> Added;
+};
 
 } // namespace
 
 Preamble splitPreamble(StringRef Text, const Compile &Command,
                        llvm::vfs::FileSystem &Files) {
-  Preamble Pieces;
-  PreamblePiece Next;
-  int Depth = 0;
-  bool Includes = false;
-  for (const Directive &Tokens : leadingDirectives(Text)) {
-    StringRef Line(Tokens.front().begin(),
-                   Tokens.back().end() - Tokens.front().begin());
-    StringRef Kind = Tokens.size() > 1 ? Tokens[1] : "";
-    std::optional<std::string> Moved = Line.str();
-    if (Line.contains("__has_include") || Line.contains("__LINE__") ||
-        Line.contains("__FILE__"))
-      break;
-    if (Kind == "include" && Tokens.size() > 2) {
-      Moved = relocate(Line, Line.drop_front(Tokens[2].begin() - Line.begin()),
-                       Command, Files);
-      Includes = true;
-    } else if (Kind == "if" || Kind == "ifdef" || Kind == "ifndef") {
-      ++Depth;
-    } else if (Kind == "endif") {
-      --Depth;
-    } else if (Kind == "define") {
-      // Checks look into macros that hold code, and so need them in the file.
-      if (Tokens.size() > 4)
-        break;
-    } else if (Kind == "pragma" && Tokens.back() == "once") {
-      Moved = "";
-    } else if (Kind == "pragma"
-                   ? Depth == 0
-                   : !llvm::is_contained({"else", "elif", "undef", "error"},
-                                         Kind)) {
-      break;
-    }
-    if (!Moved || Depth < 0)
-      break;
-    if (!Moved->empty()) {
-      Next.Origins.push_back(
-          {unsigned(Next.Text.size()), unsigned(Line.begin() - Text.begin())});
-      Next.Text += *Moved + "\n";
-    }
-    if (Depth == 0 && std::exchange(Includes, false) && !Next.Text.empty()) {
-      Next.End = Line.end() - Text.begin();
-      Pieces.push_back(std::exchange(Next, {}));
-    }
-  }
-  return Pieces;
+  return Splitter(Text, Command, Files).split();
 }
 
 std::string joinPieces(ArrayRef<PreamblePiece> Pieces) {

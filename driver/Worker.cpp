@@ -70,7 +70,8 @@ Result analyseInWorker(const Request &Job, const Options &O) {
   static std::once_flag Tuned;
   std::call_once(Tuned, [] {
     ::setenv("GLIBC_TUNABLES",
-             "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc."
+             "glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=1073741824:"
+             "glibc.malloc.top_pad=4194304:glibc.malloc."
              "mmap_threshold=4194304",
              /*overwrite=*/0);
   });

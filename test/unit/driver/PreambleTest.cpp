@@ -17,6 +17,12 @@ using testing::IsEmpty;
 Preamble split(StringRef Text) {
   llvm::vfs::InMemoryFileSystem Files;
   Files.addFile("/src/own.h", 0, llvm::MemoryBuffer::getMemBuffer(""));
+  for (auto [Name, Content] :
+       {std::pair("/src/first.h",
+                  "#pragma once\n#include \"common.h\"\n#include "
+                  "\"own.h\"\n#include <z>\n"),
+        {"/src/common.h", "#ifndef G\n#define G\n#include <a>\n#endif\n"}})
+    Files.addFile(Name, 0, llvm::MemoryBuffer::getMemBuffer(Content));
   Compile Command{"/src/a.cu"};
   Command.Devices = {{90}};
   return splitPreamble(Text, Command, Files);
@@ -35,6 +41,17 @@ TEST(Preamble, EndsOutsideConditionsAndBeforeCode) {
               IsEmpty());
   EXPECT_THAT(split("#define CHECK(x) x\n#include <a>\n"), IsEmpty());
   EXPECT_THAT(split("#include NAME\n#endif\n"), IsEmpty());
+}
+
+TEST(Preamble, HoistsTheGuardedHeadersThatAHeaderBeginsWith) {
+  Preamble Pieces =
+      split("#define N 1\n#include \"first.h\"\n#include \"common.h\"\n");
+  ASSERT_EQ(Pieces.size(), 3U);
+  EXPECT_EQ(Pieces[0].Text, "#define N 1\n#include <a>\n");
+  EXPECT_EQ(Pieces[1].Text, "#include \"/src/common.h\"\n");
+  EXPECT_EQ(Pieces[1].End, strlen("#define N 1"))
+      << "the file goes on with its own include";
+  EXPECT_EQ(Pieces[2].Text, "#include \"/src/first.h\"\n");
 }
 
 TEST(Preamble, MapsPlacesBackToTheFile) {
