@@ -1,7 +1,7 @@
-# pip knows nothing of compilers. Unless CXX names one, take the Clang that
-# comes with the LLVM we build on, and its linker.
+# The build backend sets CXX to whatever built Python. Take instead the Clang
+# that comes with the LLVM we build on, and its linker.
 find_program(CUDA_TIDY_CLANG NAMES clang++-22 clang-22)
-if(CUDA_TIDY_CLANG AND NOT DEFINED ENV{CXX})
+if(CUDA_TIDY_CLANG AND NOT DEFINED CMAKE_CXX_COMPILER)
   get_filename_component(Tools ${CUDA_TIDY_CLANG} REALPATH)
   get_filename_component(Tools ${Tools} DIRECTORY)
   set(CMAKE_C_COMPILER ${Tools}/clang)

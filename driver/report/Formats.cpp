@@ -21,6 +21,9 @@ void Document::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
     if (Gathered.contains(F))
       Gathered.insert(F);
   for (Finding F : Shown) {
+    // One missing header can bring dozens of errors, and GitHub shows ten.
+    if (F.Level == Severity::Error && F.Main.Text != R.firstError()->Main.Text)
+      continue;
     if (F.Main.File.empty())
       F.Main = {F.Main.Text, J.file(), 0, 1, 1};
     Gathered.insert(F);

@@ -129,6 +129,8 @@ private:
       } else if (Kind == '+' && NewLeft) {
         --NewLeft;
         OnlyRemoved = false;
+        // This line is all that tells of edits inside a submodule.
+        Current.IsWhole |= Line.starts_with("+Subproject commit ");
         Current.Lines.push_back(At++);
       } else if (Kind == ' ' && OldLeft && NewLeft) {
         NoteRemoval();
