@@ -13,15 +13,21 @@
 #include "driver/Prefix.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
+
 #include "llvm/Support/ConvertUTF.h"
 #include <chrono>
 
 namespace clang::tidy::cuda::driver {
 const Finding *Result::firstError() const {
-  auto Found = llvm::find_if(
-      Findings, [](const Finding &F) { return F.Level == Severity::Error; });
-  return Found == Findings.end() ? nullptr : &*Found;
+  const Finding *First = nullptr;
+  for (const Finding &F : Findings) {
+    if (F.Level != Severity::Error)
+      continue;
+    if (StringRef(F.Main.Text).contains("file not found"))
+      return &F;
+    First = First ? First : &F;
+  }
+  return First;
 }
 
 namespace {
@@ -126,10 +132,7 @@ private:
       Merged.Failure = toString(Settings.takeError());
       return {};
     }
-    // A build's own precompiled header leaves no room for ours.
-    bool UsePrefix =
-        Store.isEnabled() &&
-        Settings->Invocation->getPreprocessorOpts().ImplicitPCHInclude.empty();
+    bool UsePrefix = Store.isEnabled();
     Outcome Said;
     for (unsigned Round = 0; Round < MaxRepairRounds; ++Round) {
       Prefix Start = UsePrefix
@@ -226,11 +229,14 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
   Context->setCurrentFile(Command.File);
   ClangTidyASTConsumerFactory Checks(*Context);
   Strings Enabled = Checks.getCheckNames();
-  // Precompiled headers and skipped bodies change what stock checks find.
+  // Precompiled headers and skipped bodies change what stock checks find, and a
+  // build's own precompiled header leaves no room for ours.
   bool IsLean =
       llvm::all_of(Enabled,
                    [](StringRef Name) { return Name.starts_with("cuda-"); }) &&
-      !O.CustomChecks && !Context->getOptions().SystemHeaders.value_or(false);
+      !O.CustomChecks &&
+      !llvm::is_contained(Command.Arguments, "-include-pch") &&
+      !Context->getOptions().SystemHeaders.value_or(false);
 
   if (Command.IsNvcc)
     foreseeRepairs(realPath(Command.File), Text, Files->Applied);

@@ -39,7 +39,8 @@ struct Result {
   CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Devices,
                    Seconds)
 
-  /// The first compile error, which makes the analysis a partial one.
+  /// The compile error that best explains a partial analysis: a missing header,
+  /// or else the first. Null if there is none.
   const Finding *firstError() const;
 };
 

@@ -196,6 +196,8 @@ llvm::Error Translator::readClang(Draft &D, ArrayRef<std::string> Flags) {
   }
   D.Result.Arguments = {D.Compiler};
   tooling::addTargetAndModeForProgramName(D.Result.Arguments, D.Compiler);
+  if (!StringRef(D.Compiler).contains("clang"))
+    D.Result.Arguments.push_back("-Wno-unknown-warning-option");
   if (List.hasArg(OPT_fopenmp, OPT_fopenmp_EQ))
     borrowOpenMP(gccFor("g++"), D.Result.Arguments);
   return llvm::Error::success();

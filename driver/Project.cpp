@@ -24,6 +24,14 @@ static bool isSource(StringRef File) {
   return (isCudaPath(File) && !isHeaderPath(File)) || isHostSourcePath(File);
 }
 
+static bool hasCudaKeywords(StringRef File) {
+  std::string Text = fs::is_regular_file(File)
+                         ? llvm::expectedToOptional(readFile(File)).value_or("")
+                         : "";
+  return StringRef(Text).contains("__global__") ||
+         StringRef(Text).contains("__device__");
+}
+
 Project::Project(const Options &O) : O(O), Config(makeConfigProvider(O)) {}
 
 Expected<std::vector<const Database *>> Project::databasesFor(StringRef File) {
@@ -82,10 +90,17 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
   if (O.CompileFlags)
     llvm::append_range(Command.CommandLine, *O.CompileFlags);
   // The nearest file of the same language is probably built alike.
-  auto Language = [](StringRef Path) {
-    return isCudaPath(Path) ? 0 : Path.ends_with(".c") ? 1 : 2;
+  bool IsCudaHeader =
+      !O.CompileFlags && isHeaderPath(File) && hasCudaKeywords(File);
+  auto Language = [&](StringRef Path) {
+    return isCudaPath(Path) || (IsCudaHeader && Path == File) ? 0
+           : Path.ends_with(".c")                             ? 1
+                                                              : 2;
   };
-  unsigned Nearest = 0;
+  // A database that was merely found nearby may be another project's.
+  std::string Root = rootFor(File);
+  unsigned Nearest =
+      O.BuildPath.empty() ? sharedDepth(File, Root + "/") - 1 : 0;
   for (const Database *Each : Databases)
     for (const CompileCommand &Other : Each->commands())
       if (unsigned Depth = sharedDepth(File, Other.Filename);
@@ -94,11 +109,13 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
         Nearest = Depth;
         Command = {Other.Directory, File, Other.CommandLine, ""};
       }
+  if (IsCudaHeader && Command.CommandLine.size() == 1)
+    Command.CommandLine.push_back("-xcu");
   Job Guessed = jobFor(Command);
   // Flags that name include folders are taken to name them all.
   Compile &C = Guessed.Work.Command;
   if (Guessed.Failure.empty() && (!O.CompileFlags || C.IncludeDirs.empty()))
-    Scanner.guessFlags(C, rootFor(File));
+    Scanner.guessFlags(C, Root);
   return Guessed;
 }
 

@@ -47,9 +47,17 @@ llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
   // Like clang-tidy, leave the file alone when there is nothing to say.
   if (Findings.empty())
     return llvm::Error::success();
+  // clang-apply-replacements would insert a helper once for each fix with it.
+  std::vector<Finding> Exported = Findings;
+  std::set<Edit> Seen;
+  for (Finding &F : Exported)
+    if (F.isCuda())
+      for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes))
+        llvm::erase_if(M.Fix,
+                       [&](const Edit &E) { return !Seen.insert(E).second; });
   std::string Yaml;
   llvm::raw_string_ostream OS(Yaml);
-  exportReplacements(MainFile, toErrors(Findings), OS);
+  exportReplacements(MainFile, toErrors(Exported), OS);
   return overwriteFile(Path, Yaml);
 }
 
@@ -61,14 +69,8 @@ void Tally::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
                    << "\n";
   } else if (const Finding *Error = R.firstError();
              Error && Partial.insert(J.file()).second) {
-    // A missing header explains the errors that follow it.
-    auto Missing = llvm::find_if(R.Findings, [](const Finding &F) {
-      return F.Level == Severity::Error &&
-             StringRef(F.Main.Text).contains("file not found");
-    });
-    say("error") << "'" << J.file() << "' was only partly analysed: "
-                 << (Missing == R.Findings.end() ? *Error : *Missing).Main.Text
-                 << "\n";
+    say("error") << "'" << J.file()
+                 << "' was only partly analysed: " << Error->Main.Text << "\n";
   }
   Silenced += R.Silenced;
   for (const Finding &F : Shown) {
