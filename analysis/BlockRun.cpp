@@ -278,6 +278,9 @@ void BlockRun::checkBounds(const Value &Address, int64_t Size, bool Writes,
              (!When.Launched && Control)) {
     return;
   }
+  // Code that moves vectors may assume that its sizes are multiples of them.
+  if (!Guard && Room && Size > 4 && (At < Limit || Sizes.Trial % 8))
+    return;
   if (!Seen.insert({E, &Target}).second)
     return;
 

@@ -108,8 +108,8 @@ Value Machine::invoke(Invocation &Call) {
     bool Recursive = false;
     for (const Trail *Step = Via; Step; Step = Step->Outer)
       Recursive |= Step->Callee == Callee->Function;
-    if (!Recursive && CallDepth < MaxCallDepth && !Callee->HasGaps &&
-        !Callee->HasBackwardGoto && !Callee->TooDeep &&
+    if (!Recursive && !isKernel(Callee->Function) && CallDepth < MaxCallDepth &&
+        !Callee->HasGaps && !Callee->HasBackwardGoto && !Callee->TooDeep &&
         !Callee->isOtherSideOf(OnDevice) && shouldEnter(*Callee, Call)) {
       const llvm::SaveAndRestore Deeper(
           Via, Things.trail({Call.Site ? Call.Site->getExprLoc()

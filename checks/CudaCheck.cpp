@@ -11,6 +11,8 @@ namespace clang::tidy::cuda {
 
 /// More calls than this on the way to a finding are left out of its notes.
 static constexpr unsigned MaxCallNotes = 8;
+/// Repeats of a finding stop adding notes at this many.
+static constexpr unsigned MaxNotes = 24;
 
 namespace {
 
@@ -133,20 +135,42 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
     Current.SharedEdits.clear();
   }
   analyze(*Facts);
+  for (const Finding &F : llvm::make_second_range(Reported))
+    show(F);
+  Reported.clear();
 }
 
 void CudaCheck::report(const Finding &F) {
   const SourceManager &SM = Facts->Context.getSourceManager();
-  auto IsUsers = [&](SourceLocation Loc) {
-    return SM.getFileEntryRefForID(SM.getFileID(Loc)) &&
-           !SM.isInSystemHeader(Loc);
-  };
   const SourceLocation Shown = SM.getFileLoc(F.Loc),
                        Spelled = SM.getSpellingLoc(F.Identity);
-  if (Shown.isInvalid() ||
-      !Reported.insert(IsUsers(Spelled) ? Spelled : Shown).second)
+  if (Shown.isInvalid())
     return;
+  const bool InUsersText = SM.getFileEntryRefForID(SM.getFileID(Spelled)) &&
+                           !SM.isInSystemHeader(Spelled);
+  auto [Entry, IsNew] = Reported.insert({InUsersText ? Spelled : Shown, F});
+  Finding &First = Entry->second;
+  if (IsNew) {
+    if (InUsersText && Spelled != SM.getFileLoc(F.Identity))
+      First.note(Spelled, "written in this macro");
+    return;
+  }
+  auto AddPlace = [&](SourceLocation At, const std::string &Text) {
+    auto IsThere = [&](const auto &Note) {
+      return SM.getFileLoc(Note.first) == SM.getFileLoc(At);
+    };
+    if (First.Notes.size() < MaxNotes &&
+        SM.getFileLoc(At) != SM.getFileLoc(First.Loc) &&
+        llvm::none_of(First.Notes, IsThere))
+      First.note(At, Text);
+  };
+  AddPlace(F.Loc, "also here");
+  for (const auto &[At, Text] : F.Notes)
+    AddPlace(At, Text);
+}
 
+void CudaCheck::show(const Finding &F) {
+  const SourceManager &SM = Facts->Context.getSourceManager();
   std::vector<FixItHint> Hints;
   if (F.Fix) {
     Hints = F.Fix->hints();
@@ -159,15 +183,14 @@ void CudaCheck::report(const Finding &F) {
         Hints.push_back(Hint);
   }
   // Messages hold the user's text, so they are never format strings.
-  diag(Shown, "%0") << F.Message
-                    << (F.FixNote.empty() ? ArrayRef(Hints)
-                                          : ArrayRef<FixItHint>());
-  if (IsUsers(Spelled) && Spelled != SM.getFileLoc(F.Identity))
-    diag(Spelled, "written in this macro", DiagnosticIDs::Note);
+  diag(SM.getFileLoc(F.Loc), "%0")
+      << F.Message
+      << (F.FixNote.empty() ? ArrayRef(Hints) : ArrayRef<FixItHint>());
   for (const auto &[Loc, Text] : F.Notes)
     diag(SM.getFileLoc(Loc), "%0", DiagnosticIDs::Note) << Text;
   if (!F.FixNote.empty())
-    diag(Shown, "%0", DiagnosticIDs::Note) << F.FixNote << ArrayRef(Hints);
+    diag(SM.getFileLoc(F.Loc), "%0", DiagnosticIDs::Note)
+        << F.FixNote << ArrayRef(Hints);
 }
 
 } // namespace clang::tidy::cuda

@@ -59,13 +59,15 @@ public:
 
 protected:
   virtual void analyze(Unit &TU) = 0;
-  /// Shows \p F unless the same place in the text has been reported before.
+  /// A second finding for the same place in the text only adds its notes.
   void report(const Finding &F);
 
 private:
+  void show(const Finding &F);
+
   Preprocessor *Preprocessed = nullptr;
   std::shared_ptr<Unit> Facts;
-  llvm::DenseSet<SourceLocation> Reported;
+  llvm::MapVector<SourceLocation, Finding> Reported;
 };
 
 /// Gives the next run of the checks on \p Context the user's top-level

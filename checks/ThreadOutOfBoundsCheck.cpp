@@ -92,23 +92,26 @@ static void suggestGuard(Unit &TU, const OutOfBounds &Overrun, Finding &F) {
 
 void ThreadOutOfBoundsCheck::analyze(Unit &TU) {
   // The same threads overrunning several buffers are one missing guard.
-  using Key = std::tuple<const FunctionDecl *, int64_t, int64_t, int64_t,
-                         int64_t, bool>;
+  using Key =
+      std::tuple<const void *, int64_t, int64_t, int64_t, int64_t, bool>;
   llvm::MapVector<Key, std::vector<const OutOfBounds *>,
                   std::map<Key, unsigned>>
       Groups;
   for (const OutOfBounds &Overrun : TU.get<Pointers>().Threads.Overruns)
     if ((!Overrun.Buffer.DynamicShared || Overrun.BeforeStart) &&
         !TU.get<SizeFaults>().explains(Overrun.Allocation))
-      Groups[{Overrun.When.Kernel, Overrun.First.Block[0],
-              Overrun.First.Block[1], Overrun.First.Lane, Overrun.Last.Lane,
-              Overrun.BeforeStart}]
+      Groups[Overrun.Guard ? Key{Overrun.Guard, 0, 0, 0, 0, false}
+                           : Key{Overrun.When.Kernel, Overrun.First.Block[0],
+                                 Overrun.First.Block[1], Overrun.First.Lane,
+                                 Overrun.Last.Lane, Overrun.BeforeStart}]
           .push_back(&Overrun);
 
   for (const auto &Group : llvm::make_second_range(Groups)) {
-    const auto Write = llvm::find_if(
-        Group, [](const OutOfBounds *Overrun) { return Overrun->Writes; });
-    const OutOfBounds &Worst = Write != Group.end() ? **Write : *Group.front();
+    // A write says the most, and one in the kernel's own text says it best.
+    const OutOfBounds &Worst =
+        **std::ranges::max_element(Group, {}, [](const OutOfBounds *Overrun) {
+          return std::pair(!Overrun->Access.Via, Overrun->Writes);
+        });
     Finding F(Worst.Access, describe(Worst));
     F.noteScenario(Worst.When).noteOrigin(&Worst.Buffer);
     for (const OutOfBounds *Other : ArrayRef(Group).take_front(16))
