@@ -137,8 +137,11 @@ void HostRun::onRelease(const Value &Address, Family By, const Expr *E) {
   if (!Address.Target)
     return;
   Facts.Releases.push_back({here(E), By, snapshot(Address, nullptr)});
-  if (!Address.Target->Blurred && Address.Number.is(0) &&
-      !Address.Target->IsVariable)
+  // Memory that a library handed out, such as a graph's, may come back to life.
+  const Object &Freed = *Address.Target;
+  if (!Freed.Blurred && Address.Number.is(0) && !Freed.IsVariable &&
+      (Freed.Where != Space::Unknown || Freed.IsInput ||
+       Freed.From != Family::None))
     Now.Memory.edit(*Address.Target).Freed = here(E);
 }
 

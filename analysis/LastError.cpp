@@ -15,7 +15,10 @@ static constexpr unsigned MaxDepth = 1000;
 
 /// Whether an unseen function takes no more than a checker would.
 static bool mayBeChecker(const FunctionDecl *Function) {
-  return !isKernel(Function) &&
+  const QualType Result = Function->getReturnType();
+  return (Result->isVoidType() || statusKind(Result) ||
+          nameOf(Function).contains_insensitive("check")) &&
+         !isKernel(Function) &&
          !isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
          llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
            const QualType Type = P->getType().getNonReferenceType();

@@ -292,6 +292,20 @@ std::optional<Value> Machine::callCommon(Invocation &Call) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
       Method && Call.This) {
     const StringRef Class = nameOf(Method->getParent());
+    if (const auto *Test =
+            Class == "type_info"
+                ? dyn_cast_or_null<CXXOperatorCallExpr>(Call.Site)
+                : nullptr;
+        Test && Test->getNumArgs() == 2) {
+      const auto *L = dyn_cast<CXXTypeidExpr>(
+                     Test->getArg(0)->IgnoreParenImpCasts()),
+                 *R = dyn_cast<CXXTypeidExpr>(
+                     Test->getArg(1)->IgnoreParenImpCasts());
+      if (L && R && L->isTypeOperand() && R->isTypeOperand())
+        return Term(Context.hasSameType(L->getTypeOperand(Context),
+                                        R->getTypeOperand(Context)) ==
+                    (Test->getOperator() == OO_EqualEqual));
+    }
     if (Class == "dim3" && isa<CXXConstructorDecl>(Method) && Count == 3) {
       for (unsigned Axis = 0; Axis < 3; ++Axis)
         poke(Call.This->plus(4 * Axis), 4, Call.Args[Axis]);

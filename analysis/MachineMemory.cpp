@@ -32,8 +32,11 @@ Value Machine::unknownOf(QualType Type, bool IsInput) {
   if (Type.isNull() || Type->isVoidType())
     return {};
   if (Type->isAnyPointerType() || Type->isReferenceType() ||
-      Type->isRecordType())
-    return {0, &Things.create(Space::Unknown)};
+      Type->isRecordType()) {
+    Object &Made = Things.create(Space::Unknown);
+    Made.IsInput = IsInput;
+    return {0, &Made};
+  }
   if (OnDevice || !Type->isIntegralOrEnumerationType())
     return {};
   return Things.symbol(IsInput && Type->isIntegerType() &&
@@ -81,6 +84,10 @@ Value Machine::peek(const Value &Address, QualType Type,
                                          : Known->Cells.front().Held;
     for (const Contents::Cell &Cell : Known->Cells)
       Any = blur(Any, Cell.Held);
+    // A kernel's facts outlive its objects, so they need one of the host's.
+    if (const Value &Sample = Known->Cells.front().Held;
+        OnDevice && Any.Target && isPageable(Any.Target->Where))
+      return {Term::unknown(Spread::Unknown), Sample.Target};
     if (Any.Target)
       return Any;
   }

@@ -78,6 +78,8 @@ struct Object {
   bool Fresh = false;
   /// One of several objects, so it has no lifetime or contents of its own.
   bool Blurred = false;
+  /// It existed before the run began.
+  bool IsInput = false;
   bool Registered = false;
   bool DynamicShared = false;
   /// Where a pointer to it was first stored, and whether it was stored

@@ -29,6 +29,10 @@ void SharedLog::conflict(const Object *Target, Touch Earlier, int16_t Thread) {
   if (Before.Phase != After.Phase ||
       !areCompatible(Before.Doubts, After.Doubts))
     return;
+  // Which threads share a slot depends on the shape of the block.
+  if (BlockGuessed && Before.Kind == AccessKind::Write &&
+      After.Kind == AccessKind::Write)
+    return;
   // Within a warp, only a value that is passed on with no precaution counts.
   if (Earlier.Thread / WarpSize == Thread / WarpSize &&
       (Before.WarpPhase != After.WarpPhase || Before.Volatile ||
@@ -50,7 +54,10 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
   const Touch Mine{Thread, static_cast<uint32_t>(Accesses.size() - 1)};
   if (A.Kind == AccessKind::Read) {
     conflict(A.Target, S.Write, Thread);
-    conflict(A.Target, S.Atomic, Thread);
+    // A counter that is read both before and after its updates is being polled.
+    if (S.Reads[0].Thread < 0 || Accesses[S.Reads[0].Index].Phase != Phase ||
+        S.Reads[0].Index > S.Atomic.Index)
+      conflict(A.Target, S.Atomic, Thread);
     if (S.OwedBy >= 0 && !Stale && !Into.UnseenWrites && !A.Route.Doubts)
       Stale = {A.Where, Thread, S.OwedBy};
     // Two readers from different warps are enough to meet any writer.
@@ -82,10 +89,9 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
   if (A.Kind == AccessKind::Atomic || !A.Stored.constant() ||
       A.Offset.laneCount() > 1 || !A.Route.Mask.is(1)) {
     conflict(A.Target, S.Write, Thread);
-    for (const Touch &Read : S.Reads)
-      conflict(A.Target, Read, Thread);
     if (A.Kind == AccessKind::Write)
-      conflict(A.Target, S.Atomic, Thread);
+      for (const Touch &Other : {S.Reads[0], S.Reads[1], S.Atomic})
+        conflict(A.Target, Other, Thread);
   }
   (A.Kind == AccessKind::Atomic ? S.Atomic : S.Write) = Mine;
 }

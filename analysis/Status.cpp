@@ -247,7 +247,8 @@ private:
 static void findCompiledOut(Unit &TU, const Body &In, const Expr *Remains,
                             std::vector<LostStatus> &Lost) {
   const SourceManager &SM = TU.Context.getSourceManager();
-  if (enclosingMacro(TU.Context, Remains->getBeginLoc(), "assert").isInvalid())
+  if (!In.isStatement(Remains) ||
+      enclosingMacro(TU.Context, Remains->getBeginLoc(), "assert").isInvalid())
     return;
   const CharSourceRange Text = SM.getExpansionRange(Remains->getSourceRange());
   forEachRawToken(

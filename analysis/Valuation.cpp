@@ -43,6 +43,7 @@ void Valuation::chooseTrial(const Launch &L, const Doubt *Conditions) {
     });
   };
   llvm::for_each(L.Grid, Collect);
+  llvm::for_each(L.Block, Collect);
   for (const Pointer &Argument : L.Arguments)
     Collect(Argument.Number);
 
@@ -73,6 +74,13 @@ void Valuation::chooseTrial(const Launch &L, const Doubt *Conditions) {
   }
   Trial = Allowed.value_or(Trial);
   Contradicted = !Allowed;
+  if (Contradicted) {
+    for (Term &Number : llvm::make_second_range(Assigned))
+      Number.Guesses |= WildGuess;
+    for (Term &Axis : Block)
+      if (Axis.Guesses)
+        Axis.Guesses |= WildGuess;
+  }
 }
 
 Valuation::Valuation(const Launch *L, const Doubt *Conditions,
@@ -84,6 +92,12 @@ Valuation::Valuation(const Launch *L, const Doubt *Conditions,
       TwoDimensional ? 4 : 1, 1};
   bool Valid = L;
   if (L) {
+    // A symbol that the host has found equal to a constant needs no guess.
+    for (const Doubt *D = Conditions; D; D = D->Outer)
+      if (const Term &Test = D->Condition;
+          D->Holds && Test.kind() == Op::Equal &&
+          Test.left().kind() == Op::Symbol && Test.right().constant())
+        Assigned.try_emplace(Test.left().symbolId(), Test.right());
     int64_t Threads = 1;
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Block[Axis] = L->Block[Axis].substitute([&](const Term &Symbol) {

@@ -36,6 +36,11 @@ if config.sanitized:
 config.substitutions += [
     # Succeeds if a file is analysed without an error, whatever the checks say.
     ("%parses", "%cuda-tidy --quiet"),
+    # Runs the check that follows on this file; see checks/Inputs/run_check.py.
+    (
+        "%check",
+        "%python %S/Inputs/run_check.py %cuda-tidy %clang-tidy %plugin %cuda-include/.. %s %t",
+    ),
     ("%cuda-tidy", str(build / "bin/cuda-tidy")),
     ("%clang-tidy", clang_tidy),
     ("%plugin", str(build / "lib/CudaTidy.so")),

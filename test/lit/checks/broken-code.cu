@@ -1,0 +1,19 @@
+// Code that does not compile still gives the sound findings, and no others.
+// RUN: not %cuda-tidy %s -- 2>&1 | FileCheck %s --implicit-check-not=warning:
+#include "missing.h"
+
+__global__ void k(float *p) {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = p[0];
+  BARRIER;
+  p[threadIdx.x] = slots[63 - threadIdx.x];
+}
+
+int main() {
+  float weights[4], *p = new float[64];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-invalid-malloc-target]
+  CHECK_CALL(cudaMalloc((void **)&weights, 16));
+  MOVE_TO_DEVICE(p);
+  k<<<1, 64>>>(p);
+  CHECK_LAUNCH();
+}

@@ -1,0 +1,44 @@
+// RUN: %check cuda-missing-sync
+#include "common.cuh"
+
+__global__ void write(float *p) { p[threadIdx.x] = 1; }
+__global__ void read(const float *p, float *out) { *out = *p; }
+static float *pinned() { float *p; MUST(cudaMallocHost(&p, 128)); return p; }
+
+float faults() {
+  float *host = pinned(), *device = onDevice<float>(32), *managed, total = 0;
+  cudaStream_t one, other;
+  MUST(cudaStreamCreate(&one));
+  MUST(cudaStreamCreate(&other));
+  MUST(cudaMemcpyAsync(host, device, 128, cudaMemcpyDeviceToHost, one)); // NOTE: the copy starts here
+  MUST(cudaStreamSynchronize(other));
+  total += host[5]; // WARN: while an asynchronous copy may still be writing it
+  for (int round = 0; round < 9; ++round) {
+    host[0] = round; // WARN: the host writes 'p' while an asynchronous copy may still be reading it
+    MUST(cudaMemcpyAsync(device, host, 128, cudaMemcpyHostToDevice, one));
+  }
+  MUST(cudaMallocManaged(&managed, 128));
+  write<<<1, 32>>>(managed);
+  MUST(cudaGetLastError());
+  return total + managed[0]; // WARN: while a kernel may still be writing it
+}
+
+float quiet(cudaStream_t stream, cudaEvent_t done) {
+  float *host = pinned(), *device = onDevice<float>(32), *managed, pageable[32], total = 0;
+  MUST(cudaMemcpyAsync(pageable, device, 128, cudaMemcpyDeviceToHost, stream));
+  total += pageable[0];
+  MUST(cudaMemcpyAsync(device, host, 128, cudaMemcpyHostToDevice, stream));
+  total += host[0];
+  MUST(cudaStreamSynchronize(stream));
+  MUST(cudaMemcpyAsync(host, device, 64, cudaMemcpyDeviceToHost, stream));
+  total += host[16];
+  MUST(cudaEventRecord(done, stream));
+  while (cudaEventQuery(done) == cudaErrorNotReady) {}
+  total += host[0];
+  MUST(cudaMallocManaged(&managed, 128));
+  read<<<1, 1>>>(managed, device);
+  total += managed[0];
+  write<<<1, 32>>>(managed);
+  if (coin()) MUST(cudaDeviceSynchronize());
+  return total + managed[0];
+}

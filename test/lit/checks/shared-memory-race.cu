@@ -1,0 +1,69 @@
+// RUN: %check cuda-shared-memory-race
+__global__ void reverse(float *p) {
+  __shared__ float slots[256];
+  slots[threadIdx.x] = p[threadIdx.x]; // NOTE: thread 255 writes 'slots' here
+  p[threadIdx.x] = slots[255 - threadIdx.x]; // WARN: thread 0 reads the slot of 'slots' that thread 255 writes
+  // FIXED: __syncthreads();
+  // FIXED-NEXT: p[threadIdx.x] = slots[255 - threadIdx.x];
+}
+__global__ void reduce(float *p) {
+  extern __shared__ float sums[];
+  sums[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  for (int s = blockDim.x / 2; s > 0; s /= 2) {
+    if (threadIdx.x < s) sums[threadIdx.x] += sums[threadIdx.x + s]; // WARN: with no barrier between
+  }
+}
+__global__ void aroundLoop(float *p, int tiles) {
+  __shared__ float tile[256];
+  for (int t = 0; t < tiles; ++t) {
+    tile[threadIdx.x] = p[t]; // WARN: writes the slot of 'tile' that thread
+    // FIXED: for (int t = 0; t < tiles; ++t) {
+    // FIXED-NEXT: __syncthreads();
+    __syncthreads();
+    p[threadIdx.x] += tile[(threadIdx.x + 64) % 256];
+  }
+}
+__global__ void noLaunchInSight(int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;
+  atomicAdd(&count, 1); // WARN: that thread 0 writes
+}
+__global__ void inOneWarp(int *out) {
+  __shared__ int slots[32];
+  slots[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = slots[threadIdx.x ^ 1]; // WARN: thread 0 reads the slot of 'slots' that thread 1 writes
+}
+
+__device__ void elsewhere();
+__global__ void quiet(float *p, int tiles) {
+  __shared__ float own[256], both[2][256], same;
+  __shared__ int bins[8];
+  own[threadIdx.x] = p[threadIdx.x];
+  own[threadIdx.x] += 1;
+  same = p[0];
+  p[1] = same;
+  atomicAdd(&bins[threadIdx.x % 8], 1);
+  __syncwarp();
+  p[2] = own[threadIdx.x ^ 1];
+  for (int t = 0; t < tiles; ++t) {
+    both[t & 1][threadIdx.x] = p[t];
+    __syncthreads();
+    p[t] = both[t & 1][255 - threadIdx.x];
+  }
+  volatile float *warp = own;
+  if (threadIdx.x < 32) {
+    warp[threadIdx.x] += warp[threadIdx.x + 16];
+    warp[threadIdx.x] += warp[threadIdx.x + 8];
+  }
+  asm volatile("bar.sync 1;");
+  p[3] = own[0];
+}
+
+void launch(float *p, int *q, int tiles) {
+  reverse<<<1, 256>>>(p);
+  reduce<<<1, 256, 1024>>>(p);
+  aroundLoop<<<1, 256>>>(p, tiles);
+  inOneWarp<<<1, 32>>>(q);
+  quiet<<<1, 256>>>(p, tiles);
+}

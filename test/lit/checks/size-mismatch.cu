@@ -1,0 +1,48 @@
+// RUN: %check cuda-size-mismatch
+#include "common.cuh"
+#include <vector>
+
+__constant__ float taps[4];
+__global__ void scale(float *p, int n) { if (threadIdx.x < n) p[threadIdx.x] *= 2; }
+
+void elements(int n) {
+  std::vector<float> host(n);
+  float *device = onDevice<float>(n), *small, *tiny;
+  MUST(cudaMemcpy(device, host.data(), n, cudaMemcpyHostToDevice)); // WARN: a number of elements where it takes bytes
+  // FIXED: cudaMemcpy(device, host.data(), n * sizeof(float),
+  MUST(cudaMemset(device, 0, host.size())); // WARN: a number of elements
+  MUST(cudaMalloc(&small, n)); // WARN: 'cudaMalloc' is given a number of elements
+  // FIXED: cudaMalloc(&small, n * sizeof(float))
+  MUST(cudaMemcpy(small, host.data(), n * sizeof(float), cudaMemcpyHostToDevice)); // NOTE: too small for this
+  MUST(cudaMalloc(&tiny, 256)); // WARN: a number of elements
+  scale<<<1, 256>>>(tiny, 256);
+}
+
+void units(const double *host, int n) {
+  double *device;
+  MUST(cudaMalloc(&device, n * sizeof(float))); // WARN: in units of 'float', but 'device' holds 'double'
+  // FIXED: cudaMalloc(&device, n * sizeof(double))
+  float *values = onDevice<float>(100), result[100];
+  MUST(cudaMemcpy(result, values, sizeof(values), cudaMemcpyDeviceToHost)); // WARN: the size of a pointer
+}
+
+void extents(int n) {
+  float host[8], *device = onDevice<float>(8), *sized = onDevice<float>(n);
+  MUST(cudaMemcpy(device + 1, host, sizeof host, cudaMemcpyHostToDevice)); // WARN: writes 32 bytes from offset 4, but
+  MUST(cudaMemcpyToSymbol(taps, host, sizeof host)); // WARN: but 'taps' has 16 bytes
+  MUST(cudaMemset(sized, 0, (n + 1) * sizeof(float))); // WARN: whatever its size
+}
+
+void quiet(int n, int m, const float *host) {
+  float *device = onDevice<float>(n), **table;
+  float2 *pairs;
+  char *text;
+  MUST(cudaMemcpy(device, host, m * sizeof(float), cudaMemcpyHostToDevice));
+  MUST(cudaMemcpy(device, host, n * 4, cudaMemcpyHostToDevice));
+  MUST(cudaMemset(device + n / 2, 0, n / 2 * sizeof(float)));
+  MUST(cudaMalloc(&pairs, 2 * n * sizeof(float)));
+  MUST(cudaMalloc(&text, n));
+  MUST(cudaMemset(text, 0, n));
+  MUST(cudaMalloc(&table, sizeof(float *)));
+  MUST(cudaMemcpy(table, &device, sizeof(device), cudaMemcpyHostToDevice));
+}

@@ -1,0 +1,10 @@
+// RUN: %check cuda-unchecked-error --option=CheckReleases=true --option=Checker=MUST --flag=-DNDEBUG
+#include "common.cuh"
+#include <cassert>
+
+void release(float *p) {
+  cudaFree(p); // WARN: 'cudaFree' is dropped
+  // SAFE: MUST(cudaFree(p));
+  // FIXED: MUST(cudaFree(p));
+  assert(cudaMalloc(&p, 4) == cudaSuccess); // WARN: with NDEBUG it is never called
+}
