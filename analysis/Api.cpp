@@ -259,19 +259,19 @@ Intrinsic intrinsicOf(StringRef Name) {
       .Default(Intrinsic::Other);
 }
 
-unsigned inlineCostOf(StringRef Name) {
+InlineCost inlineCostOf(StringRef Name) {
   if (Name != "erf")
     Name.consume_back("f");
-  return llvm::StringSwitch<unsigned>(Name)
-      .Cases({"sin", "cos", "tan", "sincos", "tgamma", "lgamma", "j0", "j1",
-              "y0", "y1"},
-             150)
-      .Cases({"pow", "atan2", "fmod", "erfinv", "erfc"}, 80)
+  return llvm::StringSwitch<InlineCost>(Name)
+      .Cases({"sin", "cos", "tan", "sincos"}, {18, 130})
+      .Cases({"pow", "atan2", "fmod", "erfinv", "erfc", "tgamma", "lgamma"},
+             {120, 135})
       .Cases({"log", "log2", "log10", "log1p", "tanh", "sinh", "cosh", "asin",
               "acos", "atan", "erf", "cbrt"},
-             25)
-      .Cases({"exp", "exp2", "exp10", "expm1", "sqrt"}, 10)
-      .Default(1);
+             {35, 38})
+      .Cases({"exp", "exp2", "exp10", "expm1"}, {12, 14})
+      .Case("sqrt", {5, 10})
+      .Default({1, 1});
 }
 
 } // namespace clang::tidy::cuda

@@ -139,8 +139,15 @@ enum class Intrinsic : uint8_t {
   Trap
 };
 Intrinsic intrinsicOf(StringRef Name);
-/// Roughly how many machine instructions a call to a maths function becomes.
-unsigned inlineCostOf(StringRef Name);
+
+/// A call to a maths function, measured with nvcc 13.0.
+struct InlineCost {
+  /// What it counts for when the compiler decides whether to unroll.
+  int64_t Weight;
+  /// The PTX instructions that it finally becomes.
+  int64_t Instructions;
+};
+InlineCost inlineCostOf(StringRef Name);
 
 } // namespace clang::tidy::cuda
 

@@ -57,12 +57,12 @@ std::vector<KernelResources> kernelResources(Unit &TU) {
     if (!Row.DynamicShared && !Needs.DynamicShared && Launches[Code].empty())
       Row.DynamicShared = 0;
     for (const Target &Gpu : TU.Compiled.gpus())
-      if (const auto Blocks = Gpu.blocksPerSM(
-              std::min<int64_t>(Row.StaticShared, INT32_MAX) +
-                  std::clamp<int64_t>(Row.DynamicShared.value_or(0), 0,
-                                      INT32_MAX),
-              Row.BlockThreads))
-        Row.BlocksPerSM.emplace_back(Gpu.name(), *Blocks);
+      Row.Targets.push_back(
+          {Gpu.name(),
+           Gpu.blocksPerSM(std::min<int64_t>(Row.StaticShared, INT32_MAX) +
+                               std::clamp<int64_t>(
+                                   Row.DynamicShared.value_or(0), 0, INT32_MAX),
+                           Row.BlockThreads)});
     Table.push_back(std::move(Row));
   }
   return Table;

@@ -11,8 +11,8 @@
 
 namespace clang::tidy::cuda {
 
-/// nvcc ignores the pragma on a loop that would grow past about this size.
-static constexpr int64_t CompilerGivesUp = 1000000;
+/// nvcc ignores the pragma on a loop whose weight would grow past this.
+static constexpr int64_t CompilerGivesUp = 32768;
 
 /// The trip count of `for (i = a; i < b; i += c)` with constant a, b and c.
 static std::optional<int64_t> tripCount(const ASTContext &Context,
@@ -53,7 +53,7 @@ public:
   Estimator(Unit &TU, int64_t Limit) : TU(TU), Limit(Limit) {}
 
   struct Cost {
-    int64_t Instructions = 0, Copies = 1;
+    int64_t Instructions = 0, Weight = 0, Copies = 1;
   };
 
   Cost ofFunction(const Body &Code) {
@@ -90,11 +90,12 @@ private:
       if (const auto Taken = constantOf(TU.Context, If->getCond()))
         return of(In, *Taken ? If->getThen() : If->getElse());
     Cost Total;
-    if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
+    if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr, PseudoObjectExpr>(S))
       return Total;
     auto Add = [&](const Cost &Part) {
       Total.Instructions =
           std::min<int64_t>(Total.Instructions + Part.Instructions, INT32_MAX);
+      Total.Weight = std::min<int64_t>(Total.Weight + Part.Weight, INT32_MAX);
       Total.Copies = std::max(Total.Copies, Part.Copies);
     };
     const size_t Inner = Found.size();
@@ -105,28 +106,33 @@ private:
         Add(of(In, Child));
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       const Body *Callee = TU.userBodyOf(Call->getDirectCallee());
+      const InlineCost Known = inlineCostOf(nameOf(Call->getDirectCallee()));
       if (Callee && !Callee->Function->hasAttr<NoInlineAttr>())
         Add(ofFunction(*Callee));
-      else if (!isa<PseudoObjectExpr>(S))
-        Add({inlineCostOf(nameOf(Call->getDirectCallee()))});
+      else
+        Add({Known.Instructions, Known.Weight});
     } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
-      // Integer arithmetic on unrolled counters folds too.
-      Add({Binary->getType()->isFloatingType() &&
-                   Binary->getOpcode() != BO_Assign
-               ? (Binary->getOpcode() == BO_Div ? 10 : 1)
-               : 0});
+      // Integer arithmetic on counters folds too, and a sum fuses with a
+      // product.
+      if (Binary->getType()->isFloatingType() &&
+          Binary->getOpcode() != BO_Assign)
+        Add(Binary->getOpcode() == BO_Div
+                ? Cost{10, 5}
+                : Cost{1, Binary->getOpcode() == BO_Mul});
     } else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S)) {
-      Add({Subscript->getBase()
-               ->IgnoreParenImpCasts()
-               ->getType()
-               ->isPointerType()});
+      if (Subscript->getBase()
+              ->IgnoreParenImpCasts()
+              ->getType()
+              ->isPointerType())
+        Add({1, 1});
     }
     const auto *Attributed = dyn_cast<AttributedStmt>(S);
     const int64_t Copies =
         Attributed ? std::min<int64_t>(copiesOf(Attributed), INT32_MAX) : 1;
-    if (Copies <= 1 || Copies * Total.Instructions > CompilerGivesUp)
+    if (Copies <= 1 ||
+        Copies * std::max<int64_t>(Total.Weight, 1) > CompilerGivesUp)
       return Total;
-    Total = {Copies * Total.Instructions,
+    Total = {Copies * Total.Instructions, Copies * Total.Weight,
              std::min<int64_t>(Copies * Total.Copies, INT32_MAX)};
     if (Total.Instructions > Limit) {
       Found.erase(

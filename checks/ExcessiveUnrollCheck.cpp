@@ -15,7 +15,7 @@ class ExcessiveUnrollCheck : public CudaCheck {
 public:
   ExcessiveUnrollCheck(StringRef Name, ClangTidyContext *Context)
       : CudaCheck(Name, Context),
-        MaxInstructions(Options.get("MaxInstructions", int64_t(20000))) {}
+        MaxInstructions(Options.get("MaxInstructions", int64_t(40000))) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Map) override {
     Options.store(Map, "MaxInstructions", MaxInstructions);

@@ -37,7 +37,13 @@ static std::string heapDeclaration(Unit &TU, const Body &In, const VarDecl *Var,
       Written.starts_with("[]") ||
       (!Defaulted && !isa<InitListExpr>(Var->getInit())) ||
       Var->isConstexpr() || Var->getType()->getContainedAutoType() ||
-      Var->isNRVOVariable() || !allUsesAreVisible(In, Var))
+      Var->isNRVOVariable() ||
+      (Var->getType()->isVariableArrayType() && !allUsesAreVisible(In, Var)))
+    Fix.withhold();
+  // `decltype` alone can tell the reference from the array.
+  Edits Reader(TU.Context);
+  if (StringRef(Reader.text(In.Function->getBody()))
+          .contains("decltype(" + Name + ")"))
     Fix.withhold();
   const std::string Break = "\n" + Fix.indentation(Var->getLocation());
   if (const auto *Variable =

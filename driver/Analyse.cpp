@@ -36,9 +36,10 @@ namespace {
 class Stage : public MultiplexConsumer {
 public:
   Stage(const Session &S, CompilerInstance &Compiler, const Prefix &Start,
-        DeviceAdvice &Advice, std::unique_ptr<ASTConsumer> Checks)
+        DeviceAdvice &Advice, std::vector<KernelResources> &Kernels,
+        std::unique_ptr<ASTConsumer> Checks)
       : MultiplexConsumer(std::move(Checks)), S(S), Compiler(Compiler),
-        Start(Start), Advice(Advice) {}
+        Start(Start), Advice(Advice), Kernels(Kernels) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
     return isBodyIrrelevant(*D, S.Command);
@@ -48,10 +49,16 @@ public:
     if (S.IsLean) {
       std::vector<Decl *> UserDecls = Start.loadUserDecls(Compiler);
       llvm::append_range(UserDecls, parsedUserDecls(Context));
-      setUserDecls(Context, std::move(UserDecls));
-      setBodyLoader(Context, [this](const FunctionDecl *Function) {
+      BodyLoader Load = [this](const FunctionDecl *Function) {
         loadBody(Compiler.getSema(), *Function);
-      });
+      };
+      if (S.MeasuresKernels) {
+        Unit TU(Context, Compiler.getPreprocessor(), UserDecls, Load);
+        Kernels = kernelResources(TU);
+        return;
+      }
+      setUserDecls(Context, std::move(UserDecls));
+      setBodyLoader(Context, Load);
       Context.setTraversalScope({});
     } else if (S.Command.isCuda()) {
       Advice.survey(Context, S.Command.Directory);
@@ -64,6 +71,7 @@ private:
   CompilerInstance &Compiler;
   const Prefix &Start;
   DeviceAdvice &Advice;
+  std::vector<KernelResources> &Kernels;
 };
 
 class CheckAction : public Action {
@@ -73,11 +81,12 @@ public:
       : Action(S, Result), Start(Start), Pieces(Pieces) {}
 
   DeviceAdvice Advice;
+  std::vector<KernelResources> Kernels;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    return std::make_unique<Stage>(S, Compiler, Start, Advice,
+    return std::make_unique<Stage>(S, Compiler, Start, Advice, Kernels,
                                    S.Checks.createASTConsumer(Compiler, File));
   }
 
@@ -114,9 +123,20 @@ public:
     std::vector<Target> Left = S.Command.Devices;
     if (!pass(std::nullopt).Tested)
       Left.clear();
+    if (Left.empty())
+      Merged.Kernels = Kernels;
     while (!Left.empty() && Merged.Failure.empty()) {
       Target Device = Left.front();
       ArchUse Use = pass(Device);
+      for (KernelResources &Kernel : Kernels) {
+        llvm::erase_if(Kernel.Targets, [&](const auto &Gpu) {
+          return llvm::none_of(Left, [&](Target Other) {
+            return Use.covers(Device, Other) &&
+                   Target::parse(Gpu.Target)->Number == Other.Number;
+          });
+        });
+        Merged.Kernels.push_back(std::move(Kernel));
+      }
       llvm::erase_if(Left,
                      [&](Target Other) { return Use.covers(Device, Other); });
     }
@@ -146,6 +166,7 @@ private:
           std::exchange(UsePrefix, false))
         continue;
       Merged.Used.merge(Start.Used);
+      Kernels = std::move(Check.Kernels);
       llvm::erase_if(Said.Findings, [&](const Finding &F) {
         return Check.Advice.isHarmful(F);
       });
@@ -171,6 +192,8 @@ private:
   std::vector<unsigned> Lengths;
   Result Merged;
   FindingSet Seen;
+  /// Those of the last pass.
+  std::vector<KernelResources> Kernels;
 };
 
 } // namespace
@@ -240,7 +263,8 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
 
   if (Command.IsNvcc)
     foreseeRepairs(realPath(Command.File), Text, Files->Applied);
-  Session S{Command, Files, *Context, Checks, IsLean};
+  Session S{Command, Files, *Context, Checks, IsLean || O.Resources};
+  S.MeasuresKernels = O.Resources;
   Result R = Passes(S, Job, O, Text).run();
   addLineNumbers(R.Findings, *Files);
   R.Used.merge(Files->takeInputs());

@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_ANALYSE_H
 #define CUDA_TIDY_DRIVER_ANALYSE_H
 
+#include "analysis/Resources.h"
 #include "driver/Options.h"
 #include "driver/SourceFiles.h"
 
@@ -36,8 +37,10 @@ struct Result {
   /// The architectures that were parsed, besides the host.
   std::vector<Target> Devices;
   float Seconds = 0;
+  /// With `--resources`, which runs no check.
+  std::vector<KernelResources> Kernels;
   CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Devices,
-                   Seconds)
+                   Seconds, Kernels)
 
   /// The compile error that best explains a partial analysis: a missing header,
   /// or else the first. Null if there is none.

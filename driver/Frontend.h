@@ -23,6 +23,8 @@ struct Session {
   bool IsLean = false;
   /// The context remembers which check an ID belongs to, so the IDs must last.
   IntrusiveRefCntPtr<DiagnosticIDs> IDs = DiagnosticIDs::create();
+  /// Measure the kernels instead of running the checks.
+  bool MeasuresKernels = false;
 };
 
 /// Clang's settings for one side of the file.

@@ -166,6 +166,10 @@ static void readReviewFlags(Reader &Read, Options &O) {
                             {OPT_write_baseline, &O.WriteBaseline}})
     if (auto Value = Read.text(Flag); Value && (*Into = *Value).empty())
       Read.reject(Flag, "the value is empty");
+  if (auto Syntax = Read.text(OPT_resources_EQ);
+      Syntax && !(O.ResourcesAsJson = *Syntax == "json"))
+    Read.reject(OPT_resources_EQ, "expected 'json'");
+  O.Resources = O.ResourcesAsJson || Read.on(OPT_resources);
   if (auto Shard = Read.text(OPT_shard))
     if (auto [Index, Count] = StringRef(*Shard).split('/');
         Index.getAsInteger(10, O.Shard) ||

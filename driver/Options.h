@@ -51,6 +51,8 @@ struct Options {
   std::string DiffBase, Baseline, WriteBaseline;
   unsigned Shard = 0, ShardCount = 0; ///< From 1; zero without `--shard`.
 
+  bool Resources = false, ResourcesAsJson = false;
+
   unsigned Jobs = 0; ///< Zero means all cores.
   unsigned TimeoutSeconds = 600, MemoryLimitMiB = 16384;
   std::string CacheDir; ///< Empty if no cache is to be used.

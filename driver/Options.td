@@ -71,6 +71,8 @@ defm diff : Value<"diff", "<revision>", "Report only on what changed since a git
 defm baseline : Value<"baseline", "<file>", "Hide the findings that the file lists">;
 defm write_baseline : Value<"write-baseline", "<file>", "Record the findings in the file instead of reporting them">;
 defm shard : Value<"shard", "<i/n>", "Analyse part i of n, counted from 1">;
+def resources : Flag<["--", "-"], "resources">, HelpText<"Print what each kernel takes, instead of checking">;
+def resources_EQ : Joined<["--", "-"], "resources=">, MetaVarName<"json">, HelpText<"The same as JSON">;
 defm lsp : Switch<"lsp", "Run as a language server on standard input and output">;
 // Some editors add this to the command of any language server.
 def : Flag<["--"], "stdio">, Alias<lsp>, Flags<[HelpHidden]>;

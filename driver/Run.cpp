@@ -9,6 +9,7 @@
 #include "driver/Fixes.h"
 #include "driver/Project.h"
 #include "driver/Report.h"
+#include "driver/ResourceTable.h"
 #include "driver/review/Review.h"
 
 namespace clang::tidy::cuda::driver {
@@ -134,6 +135,21 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
   return Errors.empty();
 }
 
+static int printResources(const std::vector<Job> &Jobs, const Options &O) {
+  Tally Counts;
+  ResourceTable Table;
+  runJobs(Jobs, O, [&](const Job &J, const Result &R) {
+    for (const KernelResources &Kernel : R.Kernels)
+      Table.add(Kernel);
+    Counts.add(J, R, {});
+  });
+  if (O.ResourcesAsJson)
+    Table.printJson(llvm::outs());
+  else
+    Table.printText(llvm::outs());
+  return Counts.exitStatus(O);
+}
+
 Expected<int> run(const Options &O) {
   if (O.Paths.empty() && (O.BuildPath.empty() || O.CompileFlags))
     return llvm::createStringError(
@@ -143,6 +159,8 @@ Expected<int> run(const Options &O) {
     return Jobs.takeError();
   if (Jobs->empty())
     say("warning") << "no CUDA files were found\n";
+  if (O.Resources)
+    return printResources(*Jobs, O);
   Review Scope(O);
   if (llvm::Error Error = Scope.begin(*Jobs))
     return Error;

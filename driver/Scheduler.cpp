@@ -91,7 +91,8 @@ private:
             llvm::sys::Process::GetEnv(Name).value_or("") + "\n";
     }
     return Store.key(Work.Command, Work.Includer, Settings->second,
-                     O.AlphaCheckers, O.ModuleHeaders, O.CustomChecks) +
+                     O.AlphaCheckers, O.ModuleHeaders, O.CustomChecks,
+                     O.Resources) +
            ".result";
   }
 

@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_SERIAL_H
 #define CUDA_TIDY_DRIVER_SERIAL_H
 
+#include "analysis/Fields.h"
 #include "clang/Basic/LLVM.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/xxhash.h"
@@ -15,11 +16,6 @@
 #include <string>
 #include <tuple>
 #include <vector>
-
-/// Lists the members that are written when a struct is serialised.
-#define CUDA_TIDY_FIELDS(...)                                                  \
-  auto fields() { return std::tie(__VA_ARGS__); }                              \
-  auto fields() const { return std::tie(__VA_ARGS__); }
 
 namespace clang::tidy::cuda::driver {
 // The bytes pass between processes of one binary, so they need no portable

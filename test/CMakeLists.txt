@@ -12,6 +12,7 @@ target_compile_definitions(unit-tests PRIVATE
   CUDA_TIDY_CUDA_INCLUDE="${CUDA_TIDY_CUDA_INCLUDE}"
   CUDA_TIDY_RESOURCE_DIR="${CUDA_TIDY_RESOURCE_DIR}"
   CUDA_TIDY_DIALECT_INCLUDE="${PROJECT_SOURCE_DIR}/driver/include")
+target_include_directories(unit-tests SYSTEM PRIVATE ${CUDA_TIDY_CUDA_INCLUDE})
 # The tests' own code need not be fast, and this halves their build.
 target_compile_options(unit-tests PRIVATE -O0)
 target_precompile_headers(unit-tests PRIVATE

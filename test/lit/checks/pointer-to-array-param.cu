@@ -7,7 +7,7 @@ typedef float Row[16];
 __global__ void blur(const float (*)[WIDTH], Row *);
 // SAFE: __global__ void blur(const float *, float *);
 // FIXED: __global__ void blur(const float *, float *);
-__global__ void blur(const float in[8][WIDTH], // WARN: 'in' points to arrays of type 'float[8]'
+__global__ void blur(const float in[8][WIDTH], // WARN: 'in' points to arrays of type 'const float[8]'
                      Row *out) {               // WARN: 'out' points to arrays
   // SAFE: __global__ void blur(const float *in,
   // SAFE-NEXT: float *out) {

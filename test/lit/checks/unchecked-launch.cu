@@ -16,7 +16,8 @@ void onlySynchronised() { // NOTE: callers of 'onlySynchronised' are out of sigh
 void unbraced() {
   if (coin())
     k<<<2, 1>>>(); // WARN: nothing reads
-  // FIXED: {
+  // FIXED: if (coin())
+  // FIXED-NEXT: {
   // FIXED-NEXT: k<<<2, 1>>>();
   // FIXED-NEXT: MUST(cudaGetLastError());
   // FIXED-NEXT: }

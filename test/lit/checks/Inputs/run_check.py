@@ -54,7 +54,7 @@ def main() -> None:
     args = parser.parse_args()
 
     source = args.source.read_text()
-    file = args.scratch.with_suffix(args.source.suffix)
+    file = args.scratch.with_suffix("")
     plain = MARK.sub("", source)
     file.write_text(plain)
     options = ", ".join("{}.{}: '{}'".format(args.check, *o.split("=", 1)) for o in args.option)
@@ -91,7 +91,7 @@ def main() -> None:
         if file.read_text() != fixed:
             sys.exit("fixing the file again changed it again")
         if shutil.which("nvcc"):
-            run("nvcc", "-c", "-w", *flags, file, "-o", file.with_suffix(".o"))
+            run("nvcc", "-x", "cu", "-c", "-w", *flags, file, "-o", file.with_suffix(".o"))
 
 
 if __name__ == "__main__":

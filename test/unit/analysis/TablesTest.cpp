@@ -1,0 +1,125 @@
+//===--- TablesTest.cpp - The tables against the toolkit ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Api.h"
+#include "analysis/RemovedApi.h"
+#include "test/unit/analysis/Parsed.h"
+
+#include <cuda_occupancy.h>
+
+namespace clang::tidy::cuda {
+
+namespace {
+
+TEST(ApiTable, PositionsMatchTheHeaders) {
+  Parsed Headers("#include <cuda.h>\n#include <cuda_runtime.h>\n");
+  llvm::StringMap<std::vector<const FunctionDecl *>> Declared;
+  auto Collect = [&](auto &Self, const DeclContext *Scope) -> void {
+    for (const Decl *D : Scope->decls())
+      if (const auto *Linkage = dyn_cast<LinkageSpecDecl>(D))
+        Self(Self, Linkage);
+      else if (const FunctionDecl *Function = D->getAsFunction())
+        Declared[apiName(Function)].push_back(Function);
+  };
+  Collect(Collect, Headers.TU.Context.getTranslationUnitDecl());
+
+  for (const Api &Row : apiTable()) {
+    if (Row.OnHost)
+      continue;
+    SCOPED_TRACE(Row.Name.str());
+    ASSERT_FALSE(Declared[Row.Name].empty());
+    const FunctionDecl *Function = Declared[Row.Name].front();
+    auto Expect = [&](int Position, std::initializer_list<StringRef> Words) {
+      ASSERT_LT(Position, int(Function->getNumParams()));
+      const StringRef Name =
+          Position < 0 ? "" : nameOf(Function->getParamDecl(Position));
+      EXPECT_TRUE(Position < 0 || llvm::any_of(
+                                      Words,
+                                      [&](StringRef Word) {
+                                        return Name.contains_insensitive(Word);
+                                      }))
+          << Name.str();
+    };
+    Expect(Row.Pointer, {"ptr", "dst", "symbol", "func", "kernel", "stream",
+                         "pHost", "pDevice", "pp", "p", "size"});
+    Expect(Row.Source, {"src", "symbol", "args", "pHost"});
+    Expect(Row.Bytes, {"size", "count", "width", "sharedMem", "value", "N"});
+    Expect(Row.Kind, {"kind", "attr"});
+    Expect(Row.Stream, {"stream"});
+    Expect(Row.Symbol, {"symbol"});
+    Expect(Row.Offset, {"offset"});
+  }
+  for (const RemovedName &Row : removedNames())
+    if (Row.Is == RemovedName::Function &&
+        Row.Major <= Headers.TU.Compiled.Toolkit / 1000)
+      EXPECT_FALSE(Declared.contains(Row.Name)) << Row.Name.str();
+}
+
+TEST(ApiTable, EnumeratorsMatchTheHeaders) {
+  std::string Code =
+      "static_assert(cudaFuncAttributeMaxDynamicSharedMemorySize == " +
+      std::to_string(MaxDynamicSharedAttribute) + ");\n";
+  for (unsigned Kind = 0; Kind <= unsigned(Direction::Default); ++Kind)
+    Code += "static_assert(" + directionName(Direction(Kind)).str() +
+            " == " + std::to_string(Kind) + ");\n";
+  Parsed Checked(Code + "cudaError_t runtime; int other;");
+  EXPECT_EQ(statusKind(Checked.TU.globals()[0]->getType()), &runtimeStatus());
+  EXPECT_EQ(statusKind(Checked.TU.globals()[1]->getType()), nullptr);
+}
+
+TEST(Architectures, BlocksPerSMMatchTheOccupancyCalculator) {
+  unsigned Compared = 0;
+  for (const Architecture &Gpu : architectures()) {
+    cudaOccDeviceProp Device;
+    Device.computeMajor = Gpu.Version / 10;
+    Device.computeMinor = Gpu.Version % 10;
+    Device.maxThreadsPerBlock = MaxBlockThreads;
+    Device.maxThreadsPerMultiprocessor = Gpu.ThreadsPerSM;
+    Device.regsPerBlock = Device.regsPerMultiprocessor = 65536;
+    Device.warpSize = WarpSize;
+    Device.sharedMemPerBlock = DefaultSharedLimit;
+    Device.sharedMemPerMultiprocessor = Gpu.SharedPerSM;
+    Device.sharedMemPerBlockOptin = Gpu.SharedPerBlock;
+    Device.reservedSharedMemPerBlock = Gpu.Version >= 80 ? KiB : 0;
+    Device.numSMs = 1;
+    for (int Threads : {32, 96, 1024})
+      for (size_t Bytes : {0, 5000, 40000}) {
+        cudaOccFuncAttributes Kernel;
+        Kernel.maxThreadsPerBlock = MaxBlockThreads;
+        Kernel.sharedSizeBytes = Bytes;
+        const cudaOccDeviceState Defaults;
+        cudaOccResult Result;
+        // An older toolkit does not know the newest GPUs.
+        if (cudaOccMaxActiveBlocksPerMultiprocessor(&Result, &Device, &Kernel,
+                                                    &Defaults, Threads,
+                                                    0) != CUDA_OCC_SUCCESS)
+          continue;
+        ++Compared;
+        EXPECT_EQ(Target{Gpu.Version}.blocksPerSM(Bytes, Threads),
+                  Result.activeBlocksPerMultiprocessor)
+            << "sm_" << Gpu.Version << ", " << Threads << " threads, " << Bytes
+            << " bytes";
+      }
+  }
+  EXPECT_GT(Compared, 100u);
+}
+
+TEST(Architectures, KnowWhereCodeRuns) {
+  EXPECT_TRUE(Target::parse("sm_80")->runsOn(86));
+  EXPECT_FALSE(Target::parse("sm_86")->runsOn(80));
+  EXPECT_FALSE(Target::parse("sm_80")->runsOn(90));
+  EXPECT_TRUE(Target::parse("compute_80")->runsOn(120));
+  EXPECT_FALSE(Target::parse("compute_90a")->runsOn(100));
+  EXPECT_TRUE(Target::parse("sm_100f")->runsOn(103));
+  EXPECT_EQ(Target::parse("sm_90a")->staticSharedLimit(), 232448);
+  EXPECT_EQ(Target::parse("sm_120a")->staticSharedLimit(), 101376);
+  EXPECT_EQ(Target::parse("sm_100f")->staticSharedLimit(), 49152);
+  EXPECT_FALSE(Target::parse("hopper"));
+}
+
+} // namespace
+
+} // namespace clang::tidy::cuda
