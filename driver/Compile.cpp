@@ -149,8 +149,8 @@ llvm::Error Translator::readNvcc(Draft &D, ArrayRef<std::string> Flags,
                               "dynamic-exception-spec",
                               "return-type"})
     D.Result.Arguments.push_back(std::string("-Wno-") + Warning);
-  llvm::append_values(D.Result.Arguments, "-fbracket-depth=2048",
-                      "-fconstexpr-steps=33554432");
+  llvm::append_values(D.Result.Arguments, "-fgnu-keywords",
+                      "-fbracket-depth=2048", "-fconstexpr-steps=33554432");
   return llvm::Error::success();
 }
 

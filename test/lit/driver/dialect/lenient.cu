@@ -1,4 +1,4 @@
-// RUN: %parses %s -- -arch=sm_80
+// RUN: %parses %s -- -arch=sm_80 -std=c++17
 
 __global__ void k(float *p) {
   static constexpr char mode[] = ".rn";
@@ -12,6 +12,8 @@ __global__ void k(float *p) {
   for (int i = 0; i < 4; ++i)
     p[i] = 0;
 }
+
+__device__ int once(int &n) { return *(volatile typeof(n) *)&n; }
 
 unsigned f(unsigned n) {
   unsigned counts[n] = {0};
