@@ -42,8 +42,11 @@ Expected<Baseline> Baseline::parse(StringRef Text) {
     Line.consume_front("\xEF\xBB\xBF");
     Line = Line.trim();
     if (Line.consume_front(Heading)) {
-      if (Line != llvm::utostr(FormatVersion))
-        return Complain("format " + Line.take_front(20) +
+      unsigned Version = 0;
+      if (Line.getAsInteger(10, Version))
+        return Complain("expected the format's number, and then LF or CRLF");
+      if (Version > FormatVersion)
+        return Complain("format " + Twine(Version) +
                         " needs a later cuda-tidy");
       HasHeading = true;
     } else if (Line.starts_with("<<<<<<<") || Line.starts_with("=======") ||

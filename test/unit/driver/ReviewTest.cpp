@@ -30,6 +30,8 @@ TEST(Baseline, NamesWhatIsWrong) {
               HasSubstr("line 3: expected"));
   EXPECT_THAT(complaintAbout(Top + std::string(1 << 20, '[')),
               HasSubstr("line 2: expected"));
+  EXPECT_THAT(complaintAbout("# cuda-tidy baseline, format 1\r[]\r"),
+              HasSubstr("LF or CRLF"));
   EXPECT_THAT(complaintAbout("# A title\n"), HasSubstr("not a baseline"));
   EXPECT_THAT(complaintAbout("\xFF\xFE#"), HasSubstr("UTF-16"));
 }
