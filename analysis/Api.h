@@ -57,6 +57,9 @@ enum class Role : uint8_t {
   CreateStream,
   SyncAll,
   SyncStream,
+  SyncEvent,
+  RecordEvent,
+  DeviceProperties,
   Poll, ///< Its status says whether work is done, not whether it failed.
   WaitEvent,
   LastError,
@@ -90,6 +93,7 @@ struct Api {
   Space Memory = Space::Unknown;
   Family From = Family::None;
   std::optional<Direction> Fixed; ///< Where the name says which way it copies.
+  /// Each pointer is followed by its pitch, and Bytes by the number of rows.
   bool Pitched = false;
   bool OnHost = false; ///< The CPU does the work.
 };
@@ -108,6 +112,9 @@ StringRef directionName(Direction D);
 StringRef releaseName(Family F);
 /// The value of `cudaFuncAttributeMaxDynamicSharedMemorySize`.
 inline constexpr int64_t MaxDynamicSharedAttribute = 8;
+
+/// The value of `cudaStreamNonBlocking`.
+inline constexpr int64_t NonBlockingStreamFlag = 1;
 
 /// A library's status type.
 struct StatusKind {

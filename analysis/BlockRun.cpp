@@ -94,9 +94,10 @@ Value BlockRun::bindParameter(const ParmVarDecl *Parameter,
   return Bound;
 }
 
-void BlockRun::run(const Body &Kernel, ArrayRef<Value> Arguments,
-                   const State &Host) {
-  Now.Memory = Host.Memory;
+void BlockRun::run(const Body &Kernel, const HostView &Host) {
+  Now.Memory = Host.Known.Memory;
+  HostGlobals = Host.Globals;
+  const ArrayRef<Value> Arguments = Host.Arguments;
   Invocation Call{.Callee = Kernel.Function};
   for (auto [Index, Parameter] : llvm::enumerate(Kernel.Function->parameters()))
     Call.Args.push_back(bindParameter(
@@ -113,8 +114,17 @@ void BlockRun::describeGlobal(Object &O, const VarDecl *Var) {
     return;
   }
   if (!isLibrary(Var)) {
-    if (isDeviceSymbol(Var) || isManaged(Var))
-      O.Where = Space::Symbol;
+    if (!isDeviceSymbol(Var) && !isManaged(Var))
+      return;
+    O.Where = Space::Symbol;
+    // It holds the pointers that the host has put there.
+    if (Object *Twin = HostGlobals
+                           ? HostGlobals->lookup(Var->getCanonicalDecl())
+                           : nullptr) {
+      Twins[&O] = Twin;
+      if (const Contents *Known = Now.Memory.find(*Twin))
+        O.Initial = new Contents(*Known);
+    }
     return;
   }
   const StringRef Name = nameOf(Var);
@@ -169,6 +179,8 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
   if (!Target || !E || (Target->Where == Space::Local && Address.Number.is(0)))
     return;
   Steps += Threads / 32;
+  if (Object *Twin = Kind != AccessKind::Read ? Twins.lookup(Target) : nullptr)
+    Written.insert(Twin);
   if (isFromHost(*Target)) {
     if (Kind != AccessKind::Read)
       Written.insert(Target);
@@ -191,6 +203,11 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
   Log.record({Target, Offset, Size, Kind, Stored.Number, here(E), Now.Route,
               E->getType().isVolatileQualified()},
              Returned);
+}
+
+void BlockRun::onCounterOverflow(const Expr *Test) {
+  if (!Now.Route.Doubts)
+    Facts.Wraps.push_back({scenario(0), Test, {}, threadId(0)});
 }
 
 void BlockRun::onCompare(const BinaryOperator *E, const Term &L,

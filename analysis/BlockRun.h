@@ -18,8 +18,7 @@ public:
   BlockRun(Unit &TU, World &Things, ThreadFacts &Facts, Scenario When,
            Valuation &Sizes, bool LastBlock);
 
-  /// \p Host holds what the arguments point to.
-  void run(const Body &Kernel, ArrayRef<Value> Arguments, const State &Host);
+  void run(const Body &Kernel, const HostView &Host);
   uint64_t steps() const { return Steps; }
 
   bool ReadsBlockIndex = false;
@@ -42,6 +41,7 @@ private:
   void onCompare(const BinaryOperator *E, const Term &L,
                  const Term &R) override;
   void onSkippedIterations(bool MayWait) override;
+  void onCounterOverflow(const Expr *Test) override;
   void onStatement(const Stmt *S) override;
   void onReturn(bool FromRoot) override;
   void onNoReturn() override;
@@ -73,6 +73,9 @@ private:
   ThreadFacts &Facts;
   const Scenario When;
   Valuation &Sizes;
+  const llvm::DenseMap<const VarDecl *, Object *> *HostGlobals = nullptr;
+  /// The host's objects for the managed variables that the kernel names.
+  llvm::DenseMap<const Object *, Object *> Twins;
   size_t Threads;
   unsigned FirstOwnObject;
   Term ThreadIdx[3], BlockIdx[3];

@@ -55,13 +55,13 @@ void Body::record(const Stmt *S, bool Live) {
     Calls.push_back({Called, calleeOf(Called), Live});
   } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
     Calls.push_back({Construct, Construct->getConstructor(), Live});
-  } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
-    for (const Decl *D : Declarations->decls()) {
+  } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declaration->decls()) {
       HasErrors |= D->isInvalidDecl();
       // An invalid variable loses its initialiser, and whatever that called.
       HasGaps |= D->isInvalidDecl();
       if (const auto *Var = dyn_cast<VarDecl>(D); Var && !Var->isInvalidDecl())
-        Locals.push_back(Var);
+        Declarations[Locals.emplace_back(Var)] = Declaration;
       else if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
         Classes.push_back(Class);
     }
@@ -74,10 +74,7 @@ void Body::record(const Stmt *S, bool Live) {
     Hinted.push_back(Attributed);
   } else if (const auto *Overloads = dyn_cast<OverloadExpr>(S)) {
     Unresolved.push_back(Overloads);
-  } else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S)) {
-    if (Cast->getCastKind() == CK_ToVoid && Cast->getBeginLoc().isMacroID() &&
-        isa<IntegerLiteral>(Cast->getSubExpr()->IgnoreParens()))
-      VoidMacros.push_back(Cast);
+
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     HasGoto = true;
     const LabelStmt *Label = Goto->getLabel()->getStmt();
@@ -91,6 +88,25 @@ void Body::record(const Stmt *S, bool Live) {
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     if (Context.getDiagnostics().hasUncompilableErrorOccurred())
       HasGaps |= hasDroppedCode(Context, Block);
+    const SourceManager &SM = Context.getSourceManager();
+    const Stmt *Previous = nullptr;
+    for (const Stmt *Child : Block->body()) {
+      const auto *Null = dyn_cast<NullStmt>(Child);
+      const auto *Cast =
+          isa<Expr>(Child)
+              ? dyn_cast<ExplicitCastExpr>(cast<Expr>(Child)->IgnoreParens())
+              : nullptr;
+      if (Null && Null->hasLeadingEmptyMacro())
+        EmptyMacros.emplace_back(
+            Previous ? SM.getExpansionRange(Previous->getEndLoc()).getEnd()
+                     : Block->getLBracLoc(),
+            Null->getSemiLoc());
+      else if (Cast && Cast->getBeginLoc().isMacroID() &&
+               isa<IntegerLiteral>(Cast->getSubExpr()->IgnoreParens()))
+        EmptyMacros.push_back(
+            SM.getExpansionRange(Child->getSourceRange()).getAsRange());
+      Previous = Child;
+    }
   }
 }
 
@@ -227,6 +243,7 @@ const CFG *Body::graph() const {
   Options.setAlwaysAdd(Stmt::DeclRefExprClass)
       .setAlwaysAdd(Stmt::BinaryOperatorClass)
       .setAlwaysAdd(Stmt::LambdaExprClass)
+      .setAlwaysAdd(Stmt::RecoveryExprClass)
       .setAlwaysAdd(Stmt::CXXConstructExprClass)
       .setAlwaysAdd(Stmt::CUDAKernelCallExprClass);
   Graph = TooDeep ? nullptr

@@ -47,8 +47,8 @@ public:
   std::vector<const ReturnStmt *> Returns;
   std::vector<const AttributedStmt *> Hinted;
   std::vector<const OverloadExpr *> Unresolved;
-  /// Casts to void that a macro wrote: what is left of `assert` under NDEBUG.
-  std::vector<const Expr *> VoidMacros;
+  /// The text of statements that a macro reduced to nothing.
+  std::vector<SourceRange> EmptyMacros;
   unsigned Size = 0;
   bool HasGoto = false, HasBackwardGoto = false, Throws = false;
   /// Some expression failed to compile.
@@ -69,6 +69,9 @@ public:
   /// Whether the value of \p E is thrown away because it is a whole statement.
   bool isStatement(const Stmt *S) const;
   SmallVector<const Expr *, 4> usesOf(const ValueDecl *D) const;
+  const DeclStmt *declarationOf(const VarDecl *Var) const {
+    return Declarations.lookup(Var);
+  }
   /// Null if Clang cannot build one.
   const CFG *graph() const;
   std::optional<Point> pointOf(const Stmt *S) const;
@@ -77,6 +80,7 @@ private:
   void walk(const Stmt *S, bool Live, unsigned Depth);
   void record(const Stmt *S, bool Live);
 
+  llvm::DenseMap<const VarDecl *, const DeclStmt *> Declarations;
   mutable std::optional<bool> TestsArch;
   mutable std::unique_ptr<ParentMap> Parents;
   mutable std::optional<std::unique_ptr<CFG>> Graph;

@@ -131,33 +131,15 @@ static bool mayHoldShared(const FunctionDecl *Function) {
 void Footprints::reach(const Body &Code, Footprint &Into,
                        llvm::DenseSet<const Decl *> &Seen, unsigned Depth) {
   Into.Functions.push_back(&Code);
-  SmallVector<const VarDecl *, 4> Variables;
-  auto Note = [&](const ValueDecl *D) {
-    if (const auto *Var = dyn_cast<VarDecl>(D);
-        Var && Var->hasAttrs() && isShared(Var) &&
-        Seen.insert(Var->getCanonicalDecl()).second)
-      Variables.push_back(Var);
-  };
-  for (const Body::Reference &Ref : Code.References)
-    if (Ref.Live)
-      Note(Ref.To);
-  llvm::sort(Variables, [&](const VarDecl *A, const VarDecl *B) {
-    return TU.Context.getSourceManager().isBeforeInTranslationUnit(
-        A->getLocation(), B->getLocation());
-  });
-  for (const VarDecl *Var : Variables) {
-    if (Var->hasExternalStorage()) {
+  for (const Body::Reference &Ref : Code.References) {
+    const auto *Var = dyn_cast<VarDecl>(Ref.To);
+    if (!Ref.Live || !Var || !Var->hasAttrs() || !isShared(Var) ||
+        !Seen.insert(Var->getCanonicalDecl()).second)
+      continue;
+    if (Var->hasExternalStorage())
       Into.DynamicShared = Var;
-    } else if (const auto Bytes = sizeOf(TU.Context, Var->getType())) {
+    else if (const auto Bytes = sizeOf(TU.Context, Var->getType()))
       Into.Shared.push_back({Var, Code.Function, *Bytes});
-      const int64_t Alignment = std::max<int64_t>(
-          TU.Context.getTypeAlignInChars(Var->getType()).getQuantity(),
-          Var->getMaxAlignment() / 8);
-      Into.SharedBytes = saturatingAdd(
-          Into.SharedBytes,
-          saturatingAdd(*Bytes, llvm::offsetToAlignment(
-                                    Into.SharedBytes, llvm::Align(Alignment))));
-    }
   }
   for (const Body::Call &Call : Code.Calls) {
     if (!Call.Live || !Call.Callee || isKernel(Call.Callee))
@@ -175,6 +157,39 @@ void Footprints::reach(const Body &Code, Footprint &Into,
   }
 }
 
+/// nvcc emits a scope's own variables before those of the scopes within it, and
+/// ptxas places each in turn at its alignment.
+static void layOutShared(Unit &TU, Footprint &Kernel) {
+  const SourceManager &SM = TU.Context.getSourceManager();
+  llvm::DenseMap<const VarDecl *, SourceLocation> Scopes;
+  for (const Sized &Variable : Kernel.Shared) {
+    const Body *Owner = Kernel.Shared.size() > 1
+                            ? TU.bodyOf(dyn_cast_or_null<FunctionDecl>(
+                                  Variable.Var->getParentFunctionOrMethod()))
+                            : nullptr;
+    const DeclStmt *Declaration =
+        Owner ? Owner->declarationOf(Variable.Var) : nullptr;
+    const Stmt *Scope = Declaration ? Owner->parent(Declaration) : nullptr;
+    Scopes[Variable.Var] =
+        Scope ? Scope->getBeginLoc() : Variable.Var->getLocation();
+  }
+  std::ranges::stable_sort(Kernel.Shared, [&](const Sized &A, const Sized &B) {
+    return Scopes[A.Var] != Scopes[B.Var]
+               ? SM.isBeforeInTranslationUnit(Scopes[A.Var], Scopes[B.Var])
+               : SM.isBeforeInTranslationUnit(A.Var->getLocation(),
+                                              B.Var->getLocation());
+  });
+  for (const Sized &Variable : Kernel.Shared) {
+    const llvm::Align Alignment(std::max<int64_t>(
+        TU.Context.getTypeAlignInChars(Variable.Var->getType()).getQuantity(),
+        Variable.Var->getMaxAlignment() / 8));
+    Kernel.SharedBytes = saturatingAdd(
+        Kernel.SharedBytes,
+        saturatingAdd(Variable.Bytes,
+                      llvm::offsetToAlignment(Kernel.SharedBytes, Alignment)));
+  }
+}
+
 const Footprint *Footprints::of(const FunctionDecl *Kernel) {
   const Body *Code = TU.userBodyOf(Kernel);
   if (!Code)
@@ -185,6 +200,7 @@ const Footprint *Footprints::of(const FunctionDecl *Kernel) {
     return &Result;
   llvm::DenseSet<const Decl *> Seen;
   reach(*Code, Result, Seen, 0);
+  layOutShared(TU, Result);
   Result.Local = deepestChain(*Code);
   for (const ParmVarDecl *Parameter : Code->Function->parameters())
     if (const auto Bytes = sizeOf(TU.Context, Parameter->getType()))

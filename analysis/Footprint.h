@@ -33,7 +33,7 @@ struct Footprint {
   /// The call through which each function is first reached.
   llvm::DenseMap<const FunctionDecl *, Site> ReachedBy;
   std::vector<Sized> Shared;
-  /// Laid out as ptxas does: in order, each at its alignment.
+  /// With the padding that ptxas adds.
   int64_t SharedBytes = 0;
   const VarDecl *DynamicShared = nullptr;
   bool HasBarrier = false;

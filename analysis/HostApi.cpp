@@ -72,6 +72,11 @@ void HostRun::copy(const Api &Row, Invocation &Call) {
   if (const auto Kind = Call.arg(Row.Kind).Number.constant();
       Kind >= 0 && Kind <= int64_t(Direction::Default))
     Fact.Kind = Direction(*Kind);
+  if (Row.Pitched) {
+    Fact.Rows = Call.arg(Row.Bytes + 1).Number;
+    Fact.ToPitch = Call.arg(Row.Pointer + 1).Number;
+    Fact.FromPitch = Call.arg(Row.Source < 0 ? -1 : Row.Source + 1).Number;
+  }
   if (!Fact.Bytes.is(0)) {
     Facts.Copies.push_back(Fact);
     if (Row.OnHost) {
@@ -92,7 +97,7 @@ void HostRun::copy(const Api &Row, Invocation &Call) {
   if (Row.OnHost)
     return;
   if (Row.Stream < 0)
-    return Now.Pending.clear();
+    return synchronize(Term(0));
   for (const auto &[Buffer, Writes] :
        {std::pair(To, true), std::pair(From, false)})
     if (Buffer.Target && isPageable(Buffer.Target->Where) &&
@@ -101,19 +106,48 @@ void HostRun::copy(const Api &Row, Invocation &Call) {
       synchronize(Call.arg(Row.Stream));
     else if (Buffer.Target &&
              (Buffer.Target->Where == Space::Pinned ||
+              Buffer.Target->Where == Space::Managed ||
               Buffer.Target->Registered) &&
              !Buffer.Target->Blurred && Now.Pending.size() < MaxPending)
-      Now.Pending.push_back({Buffer, Fact.Bytes, Call.arg(Row.Stream),
-                             Fact.Where, Writes, false});
+      Now.Pending.push_back({Buffer, Row.Pitched ? Term(1) : Fact.Bytes,
+                             Call.arg(Row.Stream), Fact.Where, Writes, false});
+}
+
+/// Whether waiting for one stream surely says nothing of the other.
+bool HostRun::areIndependent(const Value &Stream, const Value &Other) const {
+  if (StreamsLinked)
+    return false;
+  if (Stream.isNull() || Other.isNull())
+    return Streams.lookup(Stream.Target) || Streams.lookup(Other.Target);
+  return Stream.Target != Other.Target && Streams.contains(Stream.Target) &&
+         Streams.contains(Other.Target);
 }
 
 void HostRun::synchronize(const Value &Stream) {
-  // Only work on another stream that we saw created is surely still running.
   llvm::erase_if(Now.Pending, [&](const Transfer &T) {
-    return StreamsLinked || !Streams.contains(Stream.Target) ||
-           !Streams.contains(T.Stream.Target) ||
-           T.Stream.Target == Stream.Target;
+    return !areIndependent(Stream, T.Stream);
   });
+}
+
+/// Fills in the properties that are the same on every GPU.
+void HostRun::describeDevice(const Value &Address, const Expr *Written) {
+  const CXXRecordDecl *Record =
+      Written ? Written->getType()->getPointeeCXXRecordDecl() : nullptr;
+  forget(Address,
+         Record ? bytesOf(Written->getType()->getPointeeType()) : Term());
+  if (!Record)
+    return;
+  for (const FieldDecl *Field : Record->fields()) {
+    const StringRef Name = nameOf(Field);
+    if (const int64_t Known = Name == "maxThreadsPerBlock"  ? MaxBlockThreads
+                              : Name == "warpSize"          ? WarpSize
+                              : Name == "sharedMemPerBlock" ? DefaultSharedLimit
+                                                            : 0)
+      poke(field(Address, Field), bytesOf(Field->getType()), Term(Known));
+    if (Name == "maxThreadsDim")
+      for (int64_t Axis = 0; Axis < 3; ++Axis)
+        poke(field(Address, Field).plus(4 * Axis), 4, Term(MaxBlockDim[Axis]));
+  }
 }
 
 void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
@@ -134,7 +168,10 @@ void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
     L.OptIn = {};
   const Launch &Recorded = Facts.Launches.emplace_back(std::move(L));
 
-  for (Object *Changed : Plan.Kernels.run(Recorded, Arguments, Now)) {
+  for (const VarDecl *Var : Plan.Managed)
+    variable(Var);
+  for (Object *Changed :
+       Plan.Kernels.run(Recorded, {Arguments, Now, &Globals})) {
     forget({0, Changed});
     // With an offset, the host and the kernel may each have their own part.
     const bool InPart = llvm::any_of(Arguments, [&](const Value &V) {
@@ -300,12 +337,25 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     break;
   case Role::CreateStream: {
     const Value Stream = unknownOf(Context.VoidPtrTy);
-    Streams.insert(Stream.Target);
+    Streams[Stream.Target] =
+        Call.arg(Row.Kind).Number.is(NonBlockingStreamFlag);
     poke(Subject, 8, Stream);
     break;
   }
   case Role::SyncStream:
     synchronize(Call.arg(Row.Stream));
+    break;
+  case Role::RecordEvent:
+    for (Transfer &T : Now.Pending)
+      T.HasEvent |= !areIndependent(Call.arg(Row.Stream), T.Stream);
+    break;
+  case Role::SyncEvent:
+    llvm::erase_if(Now.Pending, [&](const Transfer &T) {
+      return T.HasEvent || StreamsLinked;
+    });
+    break;
+  case Role::DeviceProperties:
+    describeDevice(Subject, Call.written(Row.Pointer));
     break;
   case Role::SyncAll:
     Now.Pending.clear();

@@ -143,6 +143,13 @@ HostRun::callSmartPointer(Invocation &Call,
         poke(Call.Args[0], 8, Term(0));
     } else if (First && First->getType()->isPointerType()) {
       New = scalarArg(Call, 0);
+      // With no deleter, a shared pointer is bound to `delete` it in the end.
+      if (Call.Args.size() == 1 && nameOf(Class) != "unique_ptr" &&
+          New.Target &&
+          (New.Target->From == Family::Cuda ||
+           New.Target->From == Family::CudaHost))
+        Facts.Releases.push_back({here(Call.Site), Family::New,
+                                  snapshot(New, nullptr), /*ByOwner=*/true});
     }
     poke(This, 8, New);
     return This;
@@ -289,8 +296,10 @@ void HostRun::onLibraryDestructor(const Value &This,
   destroy(Held, Type, Held.Target->Origin.At->getExprLoc());
   if (Now.Live && Held.Target->From != Family::New &&
       Held.Target->From != Family::NewArray)
-    onRelease(Held, Type->isArrayType() ? Family::NewArray : Family::New,
-              Held.Target->Origin.At);
+    Facts.Releases.push_back(
+        {Held.Target->Origin,
+         Type->isArrayType() ? Family::NewArray : Family::New,
+         snapshot(Held, nullptr), /*ByOwner=*/true});
 }
 
 } // namespace clang::tidy::cuda

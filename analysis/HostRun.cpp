@@ -6,7 +6,6 @@
 
 #include "analysis/HostRun.h"
 #include "analysis/Polynomial.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace clang::tidy::cuda {
 
@@ -191,70 +190,11 @@ void HostRun::onUnknownCall(const Invocation &Call) {
       escape({0, Global});
 }
 
-/// The algorithms of the standard library and Thrust that read their ranges.
-static bool isRangeAlgorithm(StringRef Name) {
-  static const llvm::StringSet<> Names{"accumulate",     "all_of",
-                                       "any_of",         "copy",
-                                       "copy_if",        "copy_n",
-                                       "count",          "count_if",
-                                       "equal",          "exclusive_scan",
-                                       "fill",           "fill_n",
-                                       "find",           "find_if",
-                                       "for_each",       "generate",
-                                       "inclusive_scan", "inner_product",
-                                       "iota",           "is_sorted",
-                                       "lower_bound",    "max_element",
-                                       "min_element",    "minmax_element",
-                                       "partial_sum",    "reduce",
-                                       "reduce_by_key",  "remove",
-                                       "remove_if",      "replace",
-                                       "reverse",        "sequence",
-                                       "sort",           "sort_by_key",
-                                       "stable_sort",    "stable_sort_by_key",
-                                       "transform",      "transform_reduce",
-                                       "unique",         "upper_bound"};
-  return Names.contains(Name);
-}
-
-void HostRun::touchRanges(const Invocation &Call) {
-  const StringRef Library = outerNamespace(Call.Callee);
-  if ((Library != "std" && Library != "thrust") || Call.Written.size() < 2)
-    return;
-  const bool FillsVector =
-      isa<CXXConstructorDecl>(Call.Callee) || nameOf(Call.Callee) == "assign";
-  if (FillsVector ? !nameOf(cast<CXXMethodDecl>(Call.Callee)->getParent())
-                            .ends_with("vector") ||
-                        Library != "std"
-                  : !isRangeAlgorithm(nameOf(Call.Callee)))
-    return;
-  // Thrust takes raw pointers for host memory, unless a policy says otherwise.
-  if (const CXXRecordDecl *First = Call.Written[0]
-                                       ->IgnoreParenImpCasts()
-                                       ->getType()
-                                       ->getAsCXXRecordDecl()) {
-    const std::string Name = First->getQualifiedNameAsString();
-    if (Library == "thrust" ? !StringRef(Name).contains("::cpp::")
-                            : StringRef(Name).contains("policy"))
-      return;
-  }
-  for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
-    // Pointers to pointers may be copied or filled with device addresses.
-    if (Written->getType()->isPointerType() && Written->isPRValue() &&
-        Argument.Target && !Written->getType()->isVoidPointerType())
-      if (!Call.Written[0]->getType()->isPointerType() ||
-          Context.hasSimilarType(Written->getType(),
-                                 Call.Written[0]->getType())) {
-        const size_t Before = Facts.Accesses.size();
-        touch(Argument, /*Writes=*/false, Written, Call.Callee);
-        if (Facts.Accesses.size() != Before)
-          return;
-      }
-}
-
 std::optional<Value> HostRun::callLibrary(Invocation &Call) {
   if (const Api *Row = findApi(Call.Callee))
     return callApi(*Row, Call);
   touchRanges(Call);
+  launchInLibrary(Call);
   if (std::optional<Value> Result = callContainer(Call))
     return Result;
   // A number that the standard library takes by const reference is read.

@@ -23,6 +23,7 @@ struct HostPlan {
   llvm::DenseMap<const Body *, unsigned> Entries;
   /// The calls that may opt a kernel in to more shared memory.
   std::vector<Site> OptInSites;
+  std::vector<const VarDecl *> Managed;
   bool RegistersMemory = false;
 };
 
@@ -50,7 +51,10 @@ private:
   void touch(const Value &Address, bool Writes, const Expr *E,
              const FunctionDecl *Through = nullptr);
   void handOn(const Value &Address, const Expr *E);
+
+  // HostAlgorithms.cpp: library functions that go through ranges.
   void touchRanges(const Invocation &Call);
+  void launchInLibrary(const Invocation &Call);
 
   // HostApi.cpp: the rows of the API table.
   void onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) override;
@@ -61,7 +65,9 @@ private:
   void launch(Launch L, const Value &Grid, const Value &Block,
               const Value &Stream, ArrayRef<Value> Arguments,
               ArrayRef<const Expr *> Written);
+  bool areIndependent(const Value &Stream, const Value &Other) const;
   void synchronize(const Value &Stream);
+  void describeDevice(const Value &Address, const Expr *Written);
   void settleOptIns(size_t FirstLaunch);
 
   // HostContainers.cpp: classes that own or wrap a pointer.
@@ -80,7 +86,8 @@ private:
   Pointers &Facts;
   llvm::DenseSet<const Body *> EnteredHere;
   llvm::DenseMap<const FunctionDecl *, std::pair<Term, Event>> OptIns;
-  llvm::DenseSet<const Object *> Streams;
+  /// The streams that we saw created, and whether each is non-blocking.
+  llvm::DenseMap<const Object *, bool> Streams;
   bool UnknownOptIn = false, UnknownRegistration = false, StreamsLinked = false;
 };
 

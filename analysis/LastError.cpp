@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/LastError.h"
+#include "analysis/RemovedApi.h"
 #include "analysis/Status.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -96,6 +97,16 @@ LastErrors::Step LastErrors::classify(const Body &In,
   }
   if (const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(S))
     return reads(Construct->getConstructor()) ? Step::Settles : Step::Passes;
+  // What did not compile may be a check, unless it is a call that CUDA removed.
+  if (const auto *Broken = dyn_cast_or_null<RecoveryExpr>(S)) {
+    const auto *Name =
+        Broken->subExpressions().empty()
+            ? nullptr
+            : dyn_cast<UnresolvedLookupExpr>(Broken->subExpressions().front());
+    return Name && findRemovedName(Name->getName().getAsString())
+               ? Step::Passes
+               : Step::Settles;
+  }
   if (isa_and_nonnull<CXXThrowExpr>(S))
     return Step::Settles;
   const auto *Call = dyn_cast_or_null<CallExpr>(S);
@@ -204,7 +215,7 @@ LastErrors::Verdict LastErrors::inCallers(const Body &Code) {
 }
 
 LastErrors::Verdict LastErrors::after(const Body &In, const Stmt *S) {
-  const auto At = In.isSound() ? In.pointOf(S) : std::nullopt;
+  const auto At = In.HasGaps ? std::nullopt : In.pointOf(S);
   if (!At)
     return {};
   const End Worst = fromPoint(In, {At->Block, At->Index + 1}, solve(In));

@@ -71,6 +71,8 @@ protected:
                          const Term &R) {}
   /// Iterations were left out, of a loop that \p MayWait at a barrier.
   virtual void onSkippedIterations(bool MayWait) {}
+  /// A 32-bit counter would have to pass its limit for the loop to end.
+  virtual void onCounterOverflow(const Expr *Test) {}
   virtual void onStatement(const Stmt *S) {}
   virtual void onReturn(bool FromRoot) {}
   virtual void onNoReturn() { stop(); }
@@ -175,6 +177,7 @@ private:
   /// Grows whenever a path leaves the construct being run.
   unsigned departures() const;
 
+  Value read(const Expr *E);
   Value evaluateCast(const CastExpr *E);
   Value evaluateUnary(const UnaryOperator *E);
   Value evaluateBinary(const BinaryOperator *E);

@@ -150,6 +150,18 @@ bool Machine::skipToLastIteration(Loop &L) {
         return mentions(Test, Counter.first);
       }))
     return false;
+  for (const auto &[Var, Held] : Moved)
+    if (const Term Wrapped = Held.Number.convert(intTypeOf(Var->getType()));
+        !Held.Target && Held.Number.isConcrete() &&
+        !Wrapped.same(Held.Number) && mentions(Test, Var)) {
+      if (!Held.Number.Guesses && bytesOf(Var->getType()) == 4 &&
+          anyActive(Held.Number, [&](size_t I) {
+            return Held.Number.lane(I) > INT32_MAX &&
+                   Wrapped.lane(I) != Held.Number.lane(I);
+          }))
+        onCounterOverflow(Test);
+      return false;
+    }
   widen(L, L.History[1]);
   for (const auto &[Var, Held] : Moved)
     poke(variable(Var), bytesOf(Var->getType().getNonReferenceType()), Held);

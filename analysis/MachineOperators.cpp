@@ -198,13 +198,24 @@ Value Machine::evaluateUnary(const UnaryOperator *E) {
   }
 }
 
+/// `c ? a : b` chooses between two values, which can be joined, and only
+/// formally between two addresses, which cannot.
+Value Machine::read(const Expr *E) {
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E->IgnoreParens());
+      Choice && Choice->getTrueExpr()->isGLValue() &&
+      Choice->getFalseExpr()->isGLValue())
+    return choose(
+        Choice->getCond(), [&] { return read(Choice->getTrueExpr()); },
+        [&] { return read(Choice->getFalseExpr()); });
+  return load(evaluate(E), E->getType(), E);
+}
+
 Value Machine::evaluateCast(const CastExpr *E) {
   const Expr *Operand = E->getSubExpr();
+  if (E->getCastKind() == CK_LValueToRValue && !E->getType()->isRecordType())
+    return read(Operand);
   Value V = evaluate(Operand);
   switch (E->getCastKind()) {
-  case CK_LValueToRValue:
-    return E->getType()->isRecordType() ? V
-                                        : load(V, Operand->getType(), Operand);
   case CK_IntegralCast: {
     if (V.Target)
       return V;
@@ -215,6 +226,9 @@ Value Machine::evaluateCast(const CastExpr *E) {
         !Result.same(V.Number) && anyActive(Result, [&](size_t I) {
           return V.Number.lane(I) > INT32_MAX && V.Number.lane(I) >> 24 != 0xff;
         }))
+      Result.Overflow = E;
+    if (To.Bits == 32 && !Result.Overflow && V.Number.SizeOfPower == 1 &&
+        V.Number.constant() > UINT32_MAX)
       Result.Overflow = E;
     return Result;
   }
@@ -244,6 +258,7 @@ Value Machine::evaluateCast(const CastExpr *E) {
     }
     return V;
   }
+  case CK_LValueToRValue:
   case CK_NoOp:
   case CK_BitCast:
   case CK_LValueBitCast:

@@ -262,6 +262,9 @@ void Machine::merge(State &Into, State From, bool Widen) {
                    [&](unsigned Id, const Contents *A, const Contents *B) {
                      return joinContents(Things.byId(Id), A, B, How);
                    });
+  for (Transfer &Mine : Into.Pending)
+    Mine.HasEvent |= llvm::any_of(
+        From.Pending, [](const Transfer &Theirs) { return Theirs.HasEvent; });
   llvm::erase_if(Into.Pending, [&](const Transfer &Mine) {
     return llvm::none_of(From.Pending, [&](const Transfer &Theirs) {
       return Theirs.Started.At == Mine.Started.At &&

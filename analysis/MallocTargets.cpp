@@ -21,6 +21,8 @@ static bool canHoldPointer(const ASTContext &Context, QualType Type) {
            canHoldPointer(Context, Array->getElementType());
   if (const RecordDecl *Record = Type->getAsRecordDecl()) {
     const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+    if (nameOf(Record).ends_with("vector") && isLibrary(Record))
+      return false;
     return !Record->isCompleteDefinition() || Record->isUnion() ||
            Record->field_empty() || (Class && Class->getNumBases()) ||
            canHoldPointer(Context, Record->field_begin()->getType());
@@ -30,10 +32,15 @@ static bool canHoldPointer(const ASTContext &Context, QualType Type) {
 }
 
 /// Whether the function only fills and uses its parameter's new memory.
-static bool isLost(const Body &In, const ParmVarDecl *Parameter,
-                   const Expr *Allocated) {
-  return In.isSound() &&
-         llvm::all_of(In.usesOf(Parameter), [&](const Expr *Use) {
+static bool isLost(const Body &In, const VarDecl *Copy, const Expr *Allocated) {
+  return In.isSound() && llvm::all_of(In.usesOf(Copy), [&](const Expr *Use) {
+           if (const auto *Member = dyn_cast_or_null<MemberExpr>(In.user(Use));
+               Member && !Member->isArrow() &&
+               isa<FieldDecl>(Member->getMemberDecl())) {
+             if (Member->getMemberDecl() != storageOf(Allocated))
+               return true;
+             Use = Member;
+           }
            const Stmt *User = In.user(Use);
            while (isa_and_nonnull<CastExpr>(User))
              User = In.user(User);
@@ -69,11 +76,15 @@ static std::optional<BadTarget> judgeText(const Body &In, const CallExpr *Call,
   if ((Addressed || Type->isArrayType()) && !canHoldPointer(Context, Type))
     return Fault(Type->isArrayType() ? BadTarget::HostArray
                                      : BadTarget::Scalar);
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Addressed));
-  if (Parameter && Parameter->getType()->isPointerType() &&
-      Parameter->getDeclContext() == In.Function &&
-      isLost(In, Parameter, Addressed))
-    return Fault(BadTarget::LostParameter);
+  const auto *Member = dyn_cast_or_null<MemberExpr>(Addressed);
+  const VarDecl *Copy =
+      variableOf(Member && !Member->isArrow() ? Member->getBase() : Addressed);
+  if (Copy && (isa<ParmVarDecl>(Copy) || Copy->isCXXForRangeDecl()) &&
+      !Copy->getType()->isReferenceType() &&
+      !Copy->getType().isDestructedType() && Type->isPointerType() &&
+      Copy->getDeclContext() == In.Function && isLost(In, Copy, Addressed))
+    return BadTarget{
+        BadTarget::LostParameter, {Call, nullptr}, &Row, Copy, &In};
   return std::nullopt;
 }
 

@@ -146,6 +146,8 @@ struct Transfer {
   Value Stream;
   Event Started;
   bool Writes, ByKernel;
+  /// An event may have been recorded behind it.
+  bool HasEvent = false;
 };
 
 struct State {

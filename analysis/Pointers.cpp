@@ -10,13 +10,16 @@
 namespace clang::tidy::cuda {
 
 static bool callsCuda(const Body &Code) {
-  return llvm::any_of(Code.Calls,
-                      [](const Body::Call &Call) {
-                        const Api *Row = findApi(Call.Callee);
-                        return isa<CUDAKernelCallExpr>(Call.Site) ||
-                               (Row && !Row->OnHost) ||
-                               nameOf(Call.Callee) == "raw_pointer_cast";
-                      }) ||
+  return llvm::any_of(
+             Code.Calls,
+             [](const Body::Call &Call) {
+               const Api *Row = findApi(Call.Callee);
+               return isa<CUDAKernelCallExpr>(Call.Site) ||
+                      (Row && !Row->OnHost) ||
+                      (Call.Callee && isLibrary(Call.Callee) &&
+                       llvm::is_contained({"thrust", "cub"},
+                                          outerNamespace(Call.Callee)));
+             }) ||
          llvm::any_of(Code.Locals, [](const VarDecl *Var) {
            return Var->getType()->isVariableArrayType();
          });
@@ -24,6 +27,9 @@ static bool callsCuda(const Body &Code) {
 
 HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
     : Facts(Facts), Kernels(TU, Things, Facts.Threads) {
+  llvm::copy_if(
+      TU.globals(), std::back_inserter(Managed),
+      [](const VarDecl *Var) { return Var->hasAttrs() && isManaged(Var); });
   std::vector<const Body *> Work;
   for (const Body *Code : TU.functions()) {
     if (!runsOnHost(Code->Function) || !callsCuda(*Code))

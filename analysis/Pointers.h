@@ -28,12 +28,16 @@ struct Copy {
   Pointer To, From;
   Term Bytes;
   std::optional<Direction> Kind;
+  /// A pitched copy moves Bytes in each of its rows.
+  Term Rows = 1, ToPitch = 0, FromPitch = 0;
 };
 
 struct Release {
   Event Where;
   Family By;
   Pointer Released;
+  /// By a smart pointer's default deleter.
+  bool ByOwner = false;
 };
 
 /// The host using memory that is on the device, freed, or still in flight.
@@ -46,6 +50,13 @@ struct HostAccess {
   /// The library function that makes the access, if one does.
   const FunctionDecl *Through = nullptr;
   std::optional<Transfer> InFlight;
+};
+
+/// Pageable memory given to an algorithm that runs on the device.
+struct LibraryLaunch {
+  Event Where;
+  const FunctionDecl *Algorithm;
+  const Object *Target;
 };
 
 struct SymbolArgument {
@@ -70,6 +81,7 @@ public:
   std::vector<Copy> Copies;
   std::vector<Release> Releases;
   std::vector<HostAccess> Accesses;
+  std::vector<LibraryLaunch> LibraryLaunches;
   std::vector<SymbolArgument> Symbols;
   std::vector<VariableArray> VariableArrays;
   ThreadFacts Threads;

@@ -66,7 +66,7 @@ static constexpr RemovedName Table[] = {
 
 llvm::ArrayRef<RemovedName> removedNames() { return Table; }
 
-static const RemovedName *find(StringRef Name) {
+const RemovedName *findRemovedName(StringRef Name) {
   static const llvm::StringMap<const RemovedName *> ByName = [] {
     llvm::StringMap<const RemovedName *> Map;
     for (const RemovedName &Row : Table)
@@ -77,9 +77,10 @@ static const RemovedName *find(StringRef Name) {
 }
 
 const RemovedName *findRemovedHeader(StringRef Included) {
-  const RemovedName *Row = Included.starts_with("nvtx3")
-                               ? nullptr
-                               : find(llvm::sys::path::filename(Included));
+  const RemovedName *Row =
+      Included.starts_with("nvtx3")
+          ? nullptr
+          : findRemovedName(llvm::sys::path::filename(Included));
   return Row && Row->Is == Header ? Row : nullptr;
 }
 
@@ -87,7 +88,7 @@ const RemovedName *findRemovedHeader(StringRef Included) {
 static void findDeclared(Unit &TU, std::vector<RemovedUse> &Uses) {
   const SourceManager &SM = TU.Context.getSourceManager();
   auto Note = [&](const NamedDecl *D, SourceLocation Loc) {
-    const RemovedName *Row = find(nameOf(D));
+    const RemovedName *Row = findRemovedName(nameOf(D));
     if (!Row || !isLibrary(D) || Row->Is == Template ||
         (Row->Is == DeviceProperty
              ? nameOf(dyn_cast<RecordDecl>(D->getDeclContext())) !=
@@ -112,7 +113,7 @@ static void findDeclared(Unit &TU, std::vector<RemovedUse> &Uses) {
   for (const VarDecl *Var : TU.globals())
     if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
         Class && isLibrary(Class) && outerNamespace(Class).empty())
-      if (const RemovedName *Row = find(nameOf(Class));
+      if (const RemovedName *Row = findRemovedName(nameOf(Class));
           Row && Row->Is == Template)
         Uses.push_back({Row, Var->getTypeSpecStartLoc()});
 }
@@ -135,7 +136,7 @@ static void findUndeclared(Unit &TU, FileID File, ArrayRef<SourceRange> Skipped,
     if (Word(I) == "cudaDeviceProp")
       Properties.insert(
           Word(I + 1 + Tokens[I + 1].isOneOf(tok::amp, tok::star)));
-    const RemovedName *Row = find(Word(I));
+    const RemovedName *Row = findRemovedName(Word(I));
     const SourceLocation Loc = Tokens[I].getLocation();
     if (!Row || llvm::any_of(Skipped, [&](SourceRange R) {
           return R.getBegin() <= Loc && Loc <= R.getEnd();

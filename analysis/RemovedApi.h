@@ -28,6 +28,7 @@ struct RemovedUse {
 };
 
 llvm::ArrayRef<RemovedName> removedNames();
+const RemovedName *findRemovedName(StringRef Name);
 /// The entry for a header that `#include` names, if it is one of the SDK's.
 const RemovedName *findRemovedHeader(StringRef Included);
 /// \p Skipped is the text that conditional directives left out.

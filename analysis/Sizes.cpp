@@ -33,6 +33,10 @@ judgeSizeOf(const ASTContext &Context, const Term &Bytes, QualType Element) {
       return SizeFault::SizeOfPointer;
     return std::nullopt;
   }
+  if (const CXXRecordDecl *Class = Unit->getAsCXXRecordDecl();
+      nameOf(Class).ends_with("vector") && isLibrary(Class) &&
+      !Element->isRecordType())
+    return SizeFault::WrongType;
   // A struct is often measured as so many of its members, a scalar never.
   if (Element->isScalarType() && Unit->isScalarType() && *UnitSize > 1 &&
       *UnitSize < *ElementSize)
@@ -52,8 +56,7 @@ void SizeFaults::checkCopy(const Copy &C) {
   auto IsCuda = [](const Pointer &P) {
     return P.space() != Space::Unknown && !isPageable(P.space());
   };
-  if (C.Call->Pitched || C.Call->Bytes < 0 ||
-      (C.Call->OnHost && !IsCuda(C.To) && !IsCuda(C.From)))
+  if (C.Call->Bytes < 0 || (C.Call->OnHost && !IsCuda(C.To) && !IsCuda(C.From)))
     return;
   SizeFault Fault{SizeFault::Overrun, C.Where, C.Call->Name,
                   cast<CallExpr>(C.Where.At)->getArg(C.Call->Bytes), C.Bytes};
@@ -67,7 +70,7 @@ void SizeFaults::checkCopy(const Copy &C) {
     const int64_t Size = sizeOf(Context, P.Pointee).value_or(0);
     return Size > 1 && P.Target && !Bytes.SizeOfPower && !Bytes.is(1) &&
            P.Number.is(0) &&
-           constantDifference(Bytes * Size, P.Target->Extent) == 0;
+           constantDifference(Bytes * C.Rows * Size, P.Target->Extent) == 0;
   };
   const bool SameElement =
       C.From.Pointee.isNull() || C.To.Pointee.isNull() ||
@@ -75,14 +78,21 @@ void SizeFaults::checkCopy(const Copy &C) {
   for (auto [Mine, Other] :
        {std::pair(&C.To, &C.From), std::pair(&C.From, &C.To)})
     if (Mine->Target && Mine->Target->SizeArgument && SameElement &&
-        CountsElementsOf(Mine->Target->Extent, *Other))
+        !C.Call->Pitched && CountsElementsOf(Mine->Target->Extent, *Other))
       blameAllocation(Mine->Target, SizeFault::Elements, Other->Pointee);
 
   for (const Pointer *Operand : {&C.To, &C.From}) {
     const auto Offset = Operand->Number.constant();
+    const Term &Pitch = Operand == &C.To ? C.ToPitch : C.FromPitch;
+    if (C.Call->Pitched && alwaysExceeds(C.Bytes, Pitch) &&
+        C.Rows.constant() != 1)
+      return Report(SizeFault::NarrowPitch, *Operand);
+    const Term Span =
+        C.Call->Pitched ? (C.Rows - 1) * Pitch + C.Bytes : C.Bytes;
     if (!Operand->Target || !Offset || Operand->Target->Extent.is(0) ||
-        !alwaysExceeds(C.Bytes + *Offset, Operand->Target->Extent))
+        !alwaysExceeds(Span + *Offset, Operand->Target->Extent))
       continue;
+    Fault.Bytes = Span;
     if (SizeFault *Cause = ByAllocation.lookup(Operand->Target))
       return Cause->Victims.push_back(C.Where);
     Fault.Offset = *Offset;
@@ -92,9 +102,20 @@ void SizeFaults::checkCopy(const Copy &C) {
   for (const Pointer *Operand : {&C.To, &C.From}) {
     if (!SameElement)
       break;
-    // The whole of a buffer that is as large as it should be is no fault.
+
     if (const auto Why = judgeSizeOf(Context, C.Bytes, Operand->Pointee))
       return Report(*Why, *Operand);
+    // As many of a smaller type as the buffer has elements.
+    const auto Unit = C.Bytes.SizeOfPower == 1 && C.Bytes.SizeOf
+                          ? sizeOf(Context, C.Bytes.SizeOf->getTypeOfArgument())
+                          : std::nullopt;
+    if (const auto Size = sizeOf(Context, Operand->Pointee);
+        Unit && Unit < Size && !C.Bytes.is(*Unit) && !C.Call->Pitched &&
+        Operand->Target && Operand->Number.is(0) &&
+        sizeOf(Context, Operand->Target->Element) == Size &&
+        constantDifference(C.Bytes * *Size, Operand->Target->Extent * *Unit) ==
+            0)
+      return Report(SizeFault::WrongType, *Operand);
     // Four of four floats may as well be the four bytes of one.
     if (CountsElementsOf(C.Bytes, *Operand) &&
         !C.Bytes.is(*sizeOf(Context, Operand->Pointee)))

@@ -12,7 +12,13 @@
 namespace clang::tidy::cuda {
 
 struct SizeFault {
-  enum Reason : uint8_t { Elements, SizeOfPointer, WrongType, Overrun };
+  enum Reason : uint8_t {
+    Elements,
+    SizeOfPointer,
+    WrongType,
+    NarrowPitch,
+    Overrun
+  };
   Reason Why;
   Event Where;
   StringRef Function;

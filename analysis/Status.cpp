@@ -243,17 +243,17 @@ private:
 
 } // namespace
 
-/// Finds the calls in an `assert` that expanded to nothing, from its text.
-static void findCompiledOut(Unit &TU, const Body &In, const Expr *Remains,
+/// Finds the calls that a checking macro took and left out, from its text.
+static void findCompiledOut(Unit &TU, const Body &In, SourceRange Text,
                             std::vector<LostStatus> &Lost) {
-  const SourceManager &SM = TU.Context.getSourceManager();
-  if (!In.isStatement(Remains) ||
-      enclosingMacro(TU.Context, Remains->getBeginLoc(), "assert").isInvalid())
-    return;
-  const CharSourceRange Text = SM.getExpansionRange(Remains->getSourceRange());
+  StringRef Macro;
   forEachRawToken(
       TU.Context, Text.getBegin(), Text.getEnd(), [&](const Token &T) {
-        if (T.isNot(tok::raw_identifier))
+        if (T.is(tok::raw_identifier) && Macro.empty() &&
+            looksLikeCheck(T.getRawIdentifier()) &&
+            TU.PP.getIdentifierInfo(T.getRawIdentifier())->hadMacroDefinition())
+          Macro = T.getRawIdentifier();
+        if (T.isNot(tok::raw_identifier) || Macro.empty())
           return;
         for (const NamedDecl *D : TU.Context.getTranslationUnitDecl()->lookup(
                  TU.PP.getIdentifierInfo(T.getRawIdentifier()))) {
@@ -267,7 +267,7 @@ static void findCompiledOut(Unit &TU, const Body &In, const Expr *Remains,
                                    T.getLocation(),
                                    T.getRawIdentifier().str(),
                                    Kind,
-                                   {Fate::CompiledOut}});
+                                   {Fate::CompiledOut, Macro.str()}});
         }
       });
 }
@@ -283,7 +283,9 @@ std::vector<LostStatus> lostStatuses(Unit &TU) {
       const StatusKind *Kind = Call && Made.Callee && Made.Live
                                    ? statusKind(Made.Callee->getReturnType())
                                    : nullptr;
-      if (!Kind || isa<CXXOperatorCallExpr>(Call) ||
+      if (!Kind ||
+          (isa<CXXOperatorCallExpr>(Call) &&
+           Made.Callee->getOverloadedOperator() != OO_Call) ||
           isa<CXXConversionDecl>(Made.Callee) || Call->containsErrors() ||
           (!Call->getDirectCallee() && !isLibrary(Made.Callee)))
         continue;
@@ -306,8 +308,8 @@ std::vector<LostStatus> lostStatuses(Unit &TU) {
       Lost.push_back({Code, Call, Call->getBeginLoc(), Name, Kind, What,
                       Judge.onlyReleases(Made.Callee)});
     }
-    for (const Expr *Remains : Code->VoidMacros)
-      findCompiledOut(TU, *Code, Remains, Lost);
+    for (SourceRange Text : Code->EmptyMacros)
+      findCompiledOut(TU, *Code, Text, Lost);
   }
   return Lost;
 }
@@ -327,15 +329,29 @@ static const Stmt *exitIn(const Body &In, const Stmt *Branch) {
   return Exits ? Branch : nullptr;
 }
 
+/// What runs when the test finds a failure: a branch, or all that follows an
+/// early return on success.
+static SmallVector<const Stmt *, 4>
+failurePath(const Body &In, const IfStmt *If, const StatusTest &Test) {
+  if (const Stmt *Branch = Test.FailsIfTrue ? If->getThen() : If->getElse())
+    return {Branch};
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(If));
+  if (!Block || !isa<ReturnStmt>(If->getThen()))
+    return {};
+  return {std::next(llvm::find(Block->body(), If)), Block->body_end()};
+}
+
 std::vector<SilentExit> silentExits(Unit &TU) {
   std::vector<SilentExit> Exits;
   for (const Body *Code : TU.functions())
     for (const IfStmt *If : Code->Branches) {
       const auto Test = asStatusTest(TU.Context, If->getCond());
-      const Stmt *Failure = !Test               ? nullptr
-                            : Test->FailsIfTrue ? If->getThen()
-                                                : If->getElse();
-      const Stmt *Exit = exitIn(*Code, Failure);
+      const SmallVector<const Stmt *, 4> Failure =
+          Test ? failurePath(*Code, If, *Test) : SmallVector<const Stmt *, 4>();
+      const Stmt *Exit = nullptr;
+      for (const Stmt *Step : llvm::reverse(Failure))
+        if (const Stmt *Ends = exitIn(*Code, Step))
+          Exit = Ends;
       if (!Exit || !Code->isSound())
         continue;
       const Expr *Subject =
@@ -347,12 +363,14 @@ std::vector<SilentExit> silentExits(Unit &TU) {
                : !Call || !isLibrary(calleeOf(Call) ? calleeOf(Call)
                                                     : Code->Function))
         continue;
-      const bool Explains = anyStmt(Failure, [&](const Stmt *S) {
+      auto Describes = [&](const Stmt *S) {
         const auto *Call = dyn_cast<CallExpr>(S);
         const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
         return Call && (hasRole(Callee, Role::DescribeError) ||
                         TU.get<LastErrors>().reads(Callee));
-      });
+      };
+      const bool Explains = llvm::any_of(
+          Failure, [&](const Stmt *Step) { return anyStmt(Step, Describes); });
       // So may any other use of the variable that is more than a test.
       const bool UsedElsewhere =
           Held && llvm::any_of(Code->usesOf(Held), [&](const Expr *Use) {
@@ -363,7 +381,7 @@ std::vector<SilentExit> silentExits(Unit &TU) {
                             asStatusTest(TU.Context, Binary))))
               return false;
             return !TU.Context.getSourceManager().isBeforeInTranslationUnit(
-                If->getEndLoc(), Use->getBeginLoc());
+                Failure.back()->getEndLoc(), Use->getBeginLoc());
           });
       // One that came from the user's own wrapper may have been printed there.
       const bool FromWrapper =

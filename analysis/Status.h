@@ -20,7 +20,7 @@ enum class Fate : uint8_t {
   Overwritten,
   NeverRead,
   OnlyAsserted,
-  /// The whole call is inside an `assert` that NDEBUG has removed.
+  /// The whole call is left out by a macro, such as `assert` under NDEBUG.
   CompiledOut,
 };
 

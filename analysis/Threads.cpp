@@ -26,8 +26,7 @@ static bool readsThreadY(const Footprint &Kernel) {
 
 std::vector<Object *> ThreadRunner::runBlocks(const Body &Kernel,
                                               const Launch *L,
-                                              ArrayRef<Value> Arguments,
-                                              const State &Host) {
+                                              const HostView &Host) {
   uint64_t &Used = Spent[patternOf(Kernel.Function)];
   if (Used > MaxStepsPerKernel || Kernel.HasGaps || Kernel.TooDeep ||
       Kernel.HasBackwardGoto || Kernel.isOtherSideOf(true))
@@ -35,13 +34,13 @@ std::vector<Object *> ThreadRunner::runBlocks(const Body &Kernel,
   const bool TwoDimensional =
       (!L || !L->blockThreads()) && (!L || !L->Block[1].is(1)) &&
       readsThreadY(*TU.get<Footprints>().of(Kernel.Function));
-  Valuation Sizes(L, Host.Route.Doubts, TwoDimensional,
+  Valuation Sizes(L, Host.Known.Route.Doubts, TwoDimensional,
                   launchBoundOf(Kernel.Function));
   std::vector<Object *> Written;
   for (bool Last : {false, true}) {
     const size_t Mark = Things.mark();
     BlockRun Block(TU, Things, Facts, {Kernel.Function, L}, Sizes, Last);
-    Block.run(Kernel, Arguments, Host);
+    Block.run(Kernel, Host);
     Things.release(Mark);
     Used += Block.steps();
     llvm::append_range(Written, Block.Written);
@@ -52,9 +51,7 @@ std::vector<Object *> ThreadRunner::runBlocks(const Body &Kernel,
   return Written;
 }
 
-std::vector<Object *> ThreadRunner::run(const Launch &L,
-                                        ArrayRef<Value> Arguments,
-                                        const State &Host) {
+std::vector<Object *> ThreadRunner::run(const Launch &L, const HostView &Host) {
   const Body *Kernel = TU.userBodyOf(L.Kernel);
   if (!Kernel || !isKernel(L.Kernel))
     return {};
@@ -73,7 +70,7 @@ std::vector<Object *> ThreadRunner::run(const Launch &L,
   }
   if (!Contexts.insert(size_t(Context) >> 1).second && !Managed)
     return {};
-  return runBlocks(*Kernel, &L, Arguments, Host);
+  return runBlocks(*Kernel, &L, Host);
 }
 
 void ThreadRunner::runRemaining() {
@@ -87,7 +84,7 @@ void ThreadRunner::runRemaining() {
     if (!Needs.HasBarrier && Needs.Shared.empty() && !Needs.DynamicShared)
       continue;
     Things.restart();
-    runBlocks(*Kernel, nullptr, {}, State());
+    runBlocks(*Kernel, nullptr, {});
   }
 }
 

@@ -66,6 +66,7 @@ struct Race {
 struct WrappedIndex {
   Scenario When;
   const Expr *Operation;
+  /// Unset if the operation is the test of a loop whose counter overflows.
   Event Access;
   ThreadId Thread;
 };
@@ -88,6 +89,13 @@ struct ThreadFacts {
   llvm::DenseSet<SourceLocation> Divergent;
 };
 
+/// What the host knows when it launches a kernel.
+struct HostView {
+  ArrayRef<Value> Arguments;
+  State Known;
+  const llvm::DenseMap<const VarDecl *, Object *> *Globals = nullptr;
+};
+
 /// Runs the first and the last block of a launch, all threads in step. Inputs
 /// that are unknown get a trial value, and only what does not hinge on that
 /// choice becomes a fact.
@@ -97,14 +105,13 @@ public:
       : TU(TU), Things(Things), Facts(Facts) {}
 
   /// Returns the host's objects that the kernel writes.
-  std::vector<Object *> run(const Launch &L, ArrayRef<Value> Arguments,
-                            const State &Host);
+  std::vector<Object *> run(const Launch &L, const HostView &Host);
   /// Runs the kernels that no launch in sight has run.
   void runRemaining();
 
 private:
   std::vector<Object *> runBlocks(const Body &Kernel, const Launch *L,
-                                  ArrayRef<Value> Arguments, const State &Host);
+                                  const HostView &Host);
 
   Unit &TU;
   World &Things;

@@ -34,20 +34,10 @@ bool isConstantTable(const Body &In, const VarDecl *Var) {
          });
 }
 
-static const DeclStmt *declarationOf(const Body &In, const VarDecl *Var) {
-  const DeclStmt *Found = nullptr;
-  anyStmt(In.Function->getBody(), [&](const Stmt *S) {
-    Found = dyn_cast<DeclStmt>(S);
-    return Found = Found && llvm::is_contained(Found->decls(), Var) ? Found
-                                                                    : nullptr;
-  });
-  return Found;
-}
-
 void suggestStaticTable(Unit &TU, const VarDecl *Var, Finding &F) {
   const Body &In =
       *TU.bodyOf(cast<FunctionDecl>(Var->getParentFunctionOrMethod()));
-  const DeclStmt *Declaration = declarationOf(In, Var);
+  const DeclStmt *Declaration = In.declarationOf(Var);
   Edits Fix(TU.Context);
   if (Declaration && Declaration->isSingleDecl() && !In.Function->isConstexpr())
     Fix.insertBefore(Declaration, Var->getType().isConstant(TU.Context)
@@ -80,12 +70,13 @@ private:
   Unit &TU;
   const Body &Kernel;
   std::vector<Buffer> Buffers;
+  llvm::DenseMap<const DeclStmt *, std::vector<std::string>> Declarations;
 };
 
 } // namespace
 
 void HeapBuffers::move(const VarDecl *Var, int64_t Bytes) {
-  const DeclStmt *Declaration = declarationOf(Kernel, Var);
+  const DeclStmt *Declaration = Kernel.declarationOf(Var);
   const std::vector<std::string> Lengths = arrayLengths(Kernel, Var, Fix);
   QualType Element = Var->getType();
   size_t Rank = 0;
@@ -162,13 +153,18 @@ void HeapBuffers::move(const VarDecl *Var, int64_t Bytes) {
     Text += Break + say("for (size_t {0}_at = 0; {0}_at < size_t(1) * {1}; "
                         "++{0}_at) {0}[{0}_at * {2}] = {{};",
                         Name, Count, Stride);
-  if (!Declaration->isSingleDecl())
-    Fix.withhold();
-  Fix.replace(Declaration->getSourceRange(), Text);
+  std::vector<std::string> &Parts = Declarations[Declaration];
+  Parts.push_back(Text);
+  if (Var == *std::prev(Declaration->decl_end()))
+    Fix.replace(Declaration->getSourceRange(), llvm::join(Parts, Break));
 }
 
 void HeapBuffers::rewriteCallers(const WrittenLaunches &Written,
                                  StringRef Checker) {
+  // A declaration is replaced whole, so all that it declares must have moved.
+  for (const auto &[Declaration, Parts] : Declarations)
+    if (Parts.size() != size_t(llvm::size(Declaration->decls())))
+      Fix.withhold();
   std::vector<std::string> Parameters, Arguments;
   for (const Buffer &B : Buffers) {
     Parameters.push_back(B.Type + " *" + B.Name);

@@ -42,6 +42,12 @@ void HostPointerOnDeviceCheck::analyze(Unit &TU) {
   }
   for (const Finding &F : llvm::make_second_range(ByLaunch))
     report(F);
+  for (const LibraryLaunch &L : TU.get<Pointers>().LibraryLaunches)
+    report(Finding(L.Where,
+                   say("'{0}' runs on the device, but uses {1}, which is {2}",
+                       L.Algorithm->getNameAsString(),
+                       nameOr(L.Target, "an object"), memoryKind(*L.Target)))
+               .noteOrigin(L.Target));
 }
 
 CUDA_TIDY_DEFINE_CHECK(HostPointerOnDevice)

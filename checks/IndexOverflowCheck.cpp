@@ -56,9 +56,17 @@ void IndexOverflowCheck::analyze(Unit &TU) {
   };
   const Pointers &Facts = TU.get<Pointers>();
   for (const WrappedIndex &Wrap : Facts.Threads.Wraps) {
-    Finding F(Event{Wrap.Operation},
-              say("this index is computed in 32 bits and overflows for {0}",
-                  thread(Wrap.Thread)));
+    Finding F(
+        Event{Wrap.Operation},
+        Wrap.Access
+            ? say("this index is computed in 32 bits and overflows for {0}",
+                  thread(Wrap.Thread))
+            : "this loop's 32-bit counter overflows before it reaches its "
+              "64-bit bound");
+    if (const auto *Test = dyn_cast<BinaryOperator>(Wrap.Operation);
+        !Wrap.Access && variableOf(Test->getLHS()))
+      F.note(variableOf(Test->getLHS())->getLocation(),
+             "the counter is declared here");
     F.note(Wrap.Access, "the wrapped index is used here")
         .noteScenario(Wrap.When);
     report(Suggest(F, TU.bodyOf(Wrap.When.Kernel), Wrap.Operation));

@@ -24,10 +24,10 @@ private:
 static Finding wrongRelease(Unit &TU, const Release &R) {
   const Object &Freed = *R.Released.Target;
   const StringRef Right = releaseName(Freed.From);
-  const bool ByOwner = R.Where.At == Freed.Origin.At;
+  const bool ByOwner = R.ByOwner;
   Finding F(R.Where,
             say("{0} releases {1}, which is {2}{3}",
-                ByOwner ? "a 'unique_ptr' with the default deleter"
+                ByOwner ? "a smart pointer's default deleter"
                         : say("'{0}'", releaseName(R.By)),
                 nameOr(&Freed, "this pointer"), memoryKind(Freed),
                 Freed.From == Family::Container ? " that a container owns"

@@ -43,9 +43,11 @@ static std::string describe(const BadTarget &Fault) {
                "given is in device memory",
                Function);
   case BadTarget::LostParameter:
-    return say("'{0}' stores into {1}, a parameter passed by value, so the "
-               "caller never gets the allocation",
-               Function, Name);
+    return say(
+        "'{0}' stores into {1}, {2}, so the original never gets the allocation",
+        Function, Name,
+        isa<ParmVarDecl>(Fault.Named) ? "a parameter passed by value"
+                                      : "a copy of the loop's element");
   case BadTarget::OwnsHostMemory:
     return say("'{0}' overwrites {1}, the only pointer to host memory that is "
                "still allocated; the host data is lost",

@@ -41,6 +41,10 @@ static std::string describe(const SizeFault &Fault, const ASTContext &Context) {
     return say("'{0}' is given a size in units of {1}, but {2}", Fault.Function,
                quoted(Fault.Bytes.SizeOf->getTypeOfArgument(), Context),
                Elements);
+  case SizeFault::NarrowPitch:
+    return say("'{0}' is given rows that are wider than the pitch of {1}; both "
+               "are in bytes",
+               Fault.Function, Buffer);
   case SizeFault::Overrun:
     break;
   }
@@ -74,7 +78,7 @@ void SizeMismatchCheck::analyze(Unit &TU) {
     const bool IsShared = Via && Via->Callee &&
                           (Via->Callee->isTemplateInstantiation() ||
                            TU.callsTo(Via->Callee).size() > 1);
-    if (Fault.Why != SizeFault::Overrun && !IsShared) {
+    if (Fault.Why < SizeFault::NarrowPitch && !IsShared) {
       const std::string SizeOf =
           say("sizeof({0})", Fault.Element.getUnqualifiedType().getAsString(
                                  TU.Context.getPrintingPolicy()));

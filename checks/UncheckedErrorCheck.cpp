@@ -48,8 +48,9 @@ static std::string describe(const LostStatus &Lost) {
   case Fate::OnlyAsserted:
     return say("{0} is read only by 'assert', which NDEBUG removes", Status);
   case Fate::CompiledOut:
-    return say("'{0}' is inside an 'assert', so with NDEBUG it is never called",
-               Lost.Name);
+    return say("'{0}' is inside '{1}', which leaves it out of this build, so "
+               "it is never called",
+               Lost.Name, By);
   default:
     return say("{0} is dropped, so a failure goes unnoticed", Status);
   }

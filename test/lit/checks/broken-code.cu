@@ -17,3 +17,10 @@ int main() {
   k<<<1, 64>>>(p);
   CHECK_LAUNCH();
 }
+
+void oldSynchronise() {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-unchecked-launch]
+  k<<<1, 64>>>(nullptr);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-removed-api]
+  cudaBindTexture(0);
+}

@@ -42,3 +42,8 @@ void quiet(float *host) {
   std::swap(last, host);
   *last = 1;
 }
+
+// Calling a kernel through a plain pointer does not run its body on the host.
+__global__ void zero(float *p) { *p = 0; }
+template <typename F> void repeat(F function, float *p) { function(p); }
+void timed() { repeat(zero, onDevice<float>(1)); }

@@ -61,3 +61,11 @@ void quiet(float *unknown) {
   behindPointer<<<1, 1>>>(copy);
   apply<<<1, 32>>>([=] __device__(int i) { cells[i] = 0; });
 }
+
+__device__ float *remembered;
+__global__ void throughSymbol() { *remembered = 0; }
+void viaSymbol() {
+  float *heap = new float;
+  MUST(cudaMemcpyToSymbol(remembered, &heap, sizeof heap));
+  throughSymbol<<<1, 1>>>(); // WARN: uses 'heap'
+}

@@ -36,3 +36,11 @@ void launch(char *p, size_t n) {
   // FIXED: static_cast<long long>(side) * side * sizeof(float)
   MUST(cudaMalloc(&p, sizeof(float) * side * side));
 }
+
+__global__ void strided(char *p, size_t n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) p[i] = 0; // WARN: this loop's 32-bit counter overflows
+}
+void launchStrided(char *p) {
+  strided<<<1, 256>>>(p, 1000000);
+  strided<<<1, 256>>>(p, 3000000000);
+}

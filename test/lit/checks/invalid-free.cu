@@ -58,3 +58,15 @@ void quiet() {
   write<<<1, 1>>>(second.data);
   std::unique_ptr<float, cudaError_t (*)(void *)> owned(onDevice<float>(4), cudaFree);
 }
+
+void defaultDeleter() { std::shared_ptr<float> shared(onDevice<float>(4)); } // WARN: a smart pointer's default deleter releases
+
+// A graph's allocation is made anew by each of its launches.
+void graphMemory(cudaGraphExec_t graph, cudaGraphNode_t node) {
+  cudaMemAllocNodeParams allocation;
+  MUST(cudaGraphMemAllocNodeGetParams(node, &allocation));
+  for (int i = 0; i < 2; ++i) {
+    MUST(cudaGraphLaunch(graph, 0));
+    cudaFree(allocation.dptr);
+  }
+}

@@ -35,3 +35,10 @@ void quiet(int n) {
   MUST(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, k));
   k<<<blocks, threads>>>();
 }
+
+void fromProperties() {
+  cudaDeviceProp gpu;
+  MUST(cudaGetDeviceProperties(&gpu, 0));
+  k<<<gpu.multiProcessorCount, gpu.maxThreadsPerBlock>>>();
+  k<<<1, dim3(gpu.maxThreadsDim[0], gpu.maxThreadsDim[1])>>>(); // WARN: the block has 1,048,576 threads
+}

@@ -52,3 +52,12 @@ void quiet(float **out, void **forwarded, float *scratch, int level) {
   free(host.cells);
   MUST(cudaMalloc(&host.cells, 4));
 }
+
+void lostMember(Matrix matrix) { MUST(cudaMalloc(&matrix.cells, 4)); } // WARN: 'matrix', a parameter passed by value
+void lostElement(float *(&all)[4]) {
+  for (float *each : all) MUST(cudaMalloc(&each, 4)); // WARN: a copy of the loop's element
+}
+Matrix returned(Matrix matrix) {
+  MUST(cudaMalloc(&matrix.cells, 4));
+  return matrix;
+}

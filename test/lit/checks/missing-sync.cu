@@ -42,3 +42,19 @@ float quiet(cudaStream_t stream, cudaEvent_t done) {
   if (coin()) MUST(cudaDeviceSynchronize());
   return total + managed[0];
 }
+
+__managed__ int counter;
+__global__ void count() { atomicAdd(&counter, 1); }
+
+float waitsForTheWrongThing(cudaEvent_t early) {
+  float *host = pinned(), *device = onDevice<float>(32), total = 0;
+  cudaStream_t apart;
+  MUST(cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking));
+  MUST(cudaEventRecord(early, apart));
+  MUST(cudaMemcpyAsync(host, device, 128, cudaMemcpyDeviceToHost, apart));
+  MUST(cudaEventSynchronize(early));
+  MUST(cudaStreamSynchronize(0));
+  total += host[0]; // WARN: may still be writing it
+  count<<<1, 1>>>();
+  return total + counter; // WARN: the host reads 'counter' while a kernel
+}

@@ -67,3 +67,8 @@ void launch(float *p, int *q, int tiles) {
   inOneWarp<<<1, 32>>>(q);
   quiet<<<1, 256>>>(p, tiles);
 }
+
+__global__ void polls() {
+  __shared__ int done;
+  while (done < 100) atomicAdd(&done, 1);
+}

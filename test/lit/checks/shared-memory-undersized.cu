@@ -25,3 +25,14 @@ void launch(float *out, int n, int threads, size_t bytes) {
   twoParts<<<1, 64, 2 * n * sizeof(double)>>>(n);
   optional<<<1, 64>>>(false);
 }
+
+// The block's size is what the switch has found it to be, not a trial value.
+template <int Threads> __global__ void perWarp() {
+  extern __shared__ float slots[];
+  slots[Threads / 32 - 1] = 0;
+}
+void dispatch(int threads) {
+  switch (threads) {
+  case 512: perWarp<512><<<1, threads, threads / 32 * sizeof(float)>>>(); break;
+  }
+}

@@ -1,5 +1,6 @@
 // RUN: %check cuda-size-mismatch
 #include "common.cuh"
+#include <typeinfo>
 #include <vector>
 
 __constant__ float taps[4];
@@ -46,3 +47,19 @@ void quiet(int n, int m, const float *host) {
   MUST(cudaMalloc(&table, sizeof(float *)));
   MUST(cudaMemcpy(table, &device, sizeof(device), cudaMemcpyHostToDevice));
 }
+
+void shapes(float *pitched, size_t pitch, int width, int height) {
+  std::vector<float> image(width * height);
+  std::vector<float3> points(width);
+  MUST(cudaMemcpy2D(pitched, pitch, image.data(), width * sizeof(float), width, height, cudaMemcpyHostToDevice)); // WARN: a number of elements
+  MUST(cudaMemcpy2D(pitched, pitch, image.data(), width, width * sizeof(float), height, cudaMemcpyHostToDevice)); // WARN: wider than the pitch of 'image'
+  MUST(cudaMemcpy2D(pitched, pitch, image.data(), width * sizeof(float), width * sizeof(float), height, cudaMemcpyHostToDevice));
+  MUST(cudaMemcpy(pitched, image.data(), sizeof(image), cudaMemcpyHostToDevice)); // WARN: in units of 'std::vector<float>'
+  MUST(cudaMemcpy(onDevice<float3>(width), points.data(), width * sizeof(float), cudaMemcpyHostToDevice)); // WARN: in units of 'float', but
+}
+
+template <typename Real> void byType(const void *source) {
+  Real *device = onDevice<Real>(8);
+  if (typeid(Real) == typeid(double)) MUST(cudaMemcpy(device, source, 64, cudaMemcpyHostToDevice));
+}
+template void byType<float>(const void *);

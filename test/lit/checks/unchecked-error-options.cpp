@@ -6,5 +6,5 @@ void release(float *p) {
   cudaFree(p); // WARN: 'cudaFree' is dropped
   // SAFE: MUST(cudaFree(p));
   // FIXED: MUST(cudaFree(p));
-  assert(cudaMalloc(&p, 4) == cudaSuccess); // WARN: with NDEBUG it is never called
+  assert(cudaMalloc(&p, 4) == cudaSuccess); // WARN: is inside 'assert', which leaves it out of this build
 }

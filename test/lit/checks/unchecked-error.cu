@@ -82,3 +82,10 @@ cudaError_t quiet(float *p, cudaStream_t stream) {
     status = cudaMemset(p, i, 4);
   return coin() ? status : cudaMemset(p, 0, 4);
 }
+
+#define CHECK_IN_DEBUG(call)
+void leftOut(float *p) {
+  auto clear = [p] { return cudaMemset(p, 0, 4); };
+  clear(); // WARN: is dropped
+  CHECK_IN_DEBUG(cudaMemset(p, 0, 4)); // WARN: is inside 'CHECK_IN_DEBUG', which leaves it out
+}

@@ -29,3 +29,8 @@ bool library(float *p) {
   if (cudaMemset(p, 0, 4) != cudaSuccess) return false;
   return true;
 }
+
+void earlyReturn(cudaError_t status) {
+  if (status == cudaSuccess) return; // WARN: without saying which error
+  exit(1);
+}

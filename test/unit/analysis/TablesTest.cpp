@@ -47,7 +47,7 @@ TEST(ApiTable, PositionsMatchTheHeaders) {
                          "pHost", "pDevice", "pp", "p", "size"});
     Expect(Row.Source, {"src", "symbol", "args", "pHost"});
     Expect(Row.Bytes, {"size", "count", "width", "sharedMem", "value", "N"});
-    Expect(Row.Kind, {"kind", "attr"});
+    Expect(Row.Kind, {"kind", "attr", "flags"});
     Expect(Row.Stream, {"stream"});
     Expect(Row.Symbol, {"symbol"});
     Expect(Row.Offset, {"offset"});
@@ -84,7 +84,7 @@ TEST(Architectures, BlocksPerSMMatchTheOccupancyCalculator) {
     Device.sharedMemPerMultiprocessor = Gpu.SharedPerSM;
     Device.sharedMemPerBlockOptin = Gpu.SharedPerBlock;
     Device.reservedSharedMemPerBlock = Gpu.Version >= 80 ? KiB : 0;
-    Device.numSMs = 1;
+    Device.numSms = 1;
     for (int Threads : {32, 96, 1024})
       for (size_t Bytes : {0, 5000, 40000}) {
         cudaOccFuncAttributes Kernel;
