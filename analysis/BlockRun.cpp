@@ -170,7 +170,9 @@ Value BlockRun::readUnknown(const Value &Address, QualType Type,
       });
   const bool IsData = Scattered && Target->Where != Space::Shared &&
                       !IsParameter && !Type->isPointerType();
-  return Term::unknown(IsData ? Spread::ByData : Spread::Unknown);
+  return Term::unknown(IsData                      ? Spread::ByData
+                       : Scattered && !IsParameter ? Spread::ByAnyData
+                                                   : Spread::Unknown);
 }
 
 void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,

@@ -74,7 +74,7 @@ Term Machine::integerArithmetic(BinaryOperatorKind Kind, const Term &L,
   Steps += std::max(L.laneCount(), R.laneCount()) / 32;
   // What two threads' data have in common may cancel, as in `t < first + 4`.
   if (L.spread() == Spread::ByData && R.spread() == Spread::ByData)
-    return Term::unknown(Spread::Unknown);
+    return Term::unknown(Spread::ByAnyData);
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(Kind, L, R, Int.Signed);
   const Term Exact = Term::apply(operationOf(Kind), L, R, Int.Signed);

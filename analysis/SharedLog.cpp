@@ -76,6 +76,7 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
     Into.Untrusted |= BlockGuessed && A.Offset.kind() == Op::Lanes;
     const bool Differ =
         S.Write.Thread >= 0 &&
+        (!A.Route.Doubts || A.Route.Doubts->Widest == Spread::Uniform) &&
         (A.Stored.spread() == Spread::ByData ||
          (A.Stored.isConcrete() &&
           A.Stored.lane(Thread) != A.Stored.lane(S.Write.Thread)));
@@ -98,15 +99,17 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
 
 void SharedLog::record(const Access &A, const Term &Returned) {
   Array &Into = Arrays[A.Target];
+  // Under a condition on data, some input makes any one thread take the branch.
   const bool Certain =
       A.Offset.isConcrete() && A.Size > 0 &&
-      (!A.Route.Doubts || A.Route.Doubts->Widest == Spread::Uniform);
+      (!A.Route.Doubts || A.Route.Doubts->Widest != Spread::Unknown);
   if (!Into.Granule)
     Into.Granule = A.Size % 4 ? 1 : 4;
   if (!Certain || A.Size % Into.Granule || A.Size > 64) {
     Into.UnseenWrites |= A.Kind != AccessKind::Read;
     return;
   }
+  Into.UnseenWrites |= A.Route.Doubts && A.Kind != AccessKind::Read;
   Accesses.push_back(
       {A.Where, A.Route.Doubts, A.Kind, Phase, WarpPhase, A.Volatile});
   auto ForEachSlot = [&](size_t Thread, auto Visit) {

@@ -47,8 +47,9 @@ enum class Op : uint8_t {
 /// How a value differs between the threads of a block.
 enum class Spread : uint8_t {
   Uniform,
-  ById,   ///< A known function of the thread id.
-  ByData, ///< Each thread read it from its own element of global memory.
+  ById,      ///< A known function of the thread id.
+  ByData,    ///< Each thread read it from its own element of global memory.
+  ByAnyData, ///< Read from memory, but perhaps the same for all threads.
   Unknown,
 };
 

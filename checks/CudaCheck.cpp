@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/CudaCheck.h"
+#include "llvm/Support/YAMLParser.h"
 #include <set>
 
 namespace clang::tidy::cuda {
@@ -110,6 +111,17 @@ Finding &Finding::suggest(std::string Text, Edits Changes) {
     FixNote = std::move(Text);
   }
   return *this;
+}
+
+bool CudaCheck::flag(StringRef Name) const {
+  const StringRef Text = Options.get(Name, "false");
+  const std::optional<bool> On =
+      Text == "0" || Text == "1" ? Text == "1" : llvm::yaml::parseBool(Text);
+  if (!On)
+    configurationDiag(
+        "invalid configuration value '%0' for option '%1'; expected a bool")
+        << Text << Name;
+  return On.value_or(false);
 }
 
 void CudaCheck::registerPPCallbacks(const SourceManager &SM, Preprocessor *PP,

@@ -59,6 +59,13 @@ public:
 
 protected:
   virtual void analyze(Unit &TU) = 0;
+  /// Options that are off by default. GCC and Clang mangle `Options.get<bool>`
+  /// differently, so it links only with the compiler that built LLVM.
+  bool flag(StringRef Name) const;
+  void storeFlag(ClangTidyOptions::OptionMap &Map, StringRef Name,
+                 bool On) const {
+    Options.store(Map, Name, StringRef(On ? "true" : "false"));
+  }
   /// A second finding for the same place in the text only adds its notes.
   void report(const Finding &F);
 

@@ -16,11 +16,10 @@ namespace {
 class PointerToArrayParamCheck : public CudaCheck {
 public:
   PointerToArrayParamCheck(StringRef Name, ClangTidyContext *Context)
-      : CudaCheck(Name, Context),
-        AllowRowIndexing(Options.get("AllowRowIndexing", false)) {}
+      : CudaCheck(Name, Context), AllowRowIndexing(flag("AllowRowIndexing")) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Map) override {
-    Options.store(Map, "AllowRowIndexing", AllowRowIndexing);
+    storeFlag(Map, "AllowRowIndexing", AllowRowIndexing);
   }
 
 private:

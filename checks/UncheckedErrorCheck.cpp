@@ -17,11 +17,11 @@ public:
   UncheckedErrorCheck(StringRef Name, ClangTidyContext *Context)
       : CudaCheck(Name, Context),
         Checker(Options.getLocalOrGlobal("Checker", "")),
-        CheckReleases(Options.get("CheckReleases", false)) {}
+        CheckReleases(flag("CheckReleases")) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Map) override {
     Options.store(Map, "Checker", Checker);
-    Options.store(Map, "CheckReleases", CheckReleases);
+    storeFlag(Map, "CheckReleases", CheckReleases);
   }
 
 private:

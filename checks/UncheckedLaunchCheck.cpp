@@ -17,11 +17,11 @@ public:
   UncheckedLaunchCheck(StringRef Name, ClangTidyContext *Context)
       : CudaCheck(Name, Context),
         Checker(Options.getLocalOrGlobal("Checker", "")),
-        TrustCallers(Options.get("TrustCallers", false)) {}
+        TrustCallers(flag("TrustCallers")) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Map) override {
     Options.store(Map, "Checker", Checker);
-    Options.store(Map, "TrustCallers", TrustCallers);
+    storeFlag(Map, "TrustCallers", TrustCallers);
   }
 
 private:

@@ -72,3 +72,15 @@ __global__ void polls() {
   __shared__ int done;
   while (done < 100) atomicAdd(&done, 1);
 }
+
+__global__ void smallest(const float *p) {
+  __shared__ float best[64];
+  __shared__ int winner;
+  best[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  for (int s = 32; s > 0; s /= 2)
+    if (threadIdx.x < s && best[threadIdx.x + s] < best[threadIdx.x]) // WARN: with no barrier between
+      best[threadIdx.x] = best[threadIdx.x + s];
+  __syncthreads();
+  if (p[threadIdx.x] == best[0]) winner = threadIdx.x;
+}
