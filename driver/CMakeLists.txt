@@ -17,7 +17,14 @@ add_library(CudaTidyDriver STATIC ${Sources} Options.inc CheckDocs.inc)
 target_include_directories(CudaTidyDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(CudaTidyDriver PUBLIC CudaTidyOptions CudaTidyClang)
 target_sources(CudaTidyClang INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/NoZ3.cpp)
-target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
+if(CUDA_TIDY_SANITIZE)
+  # Coverage for the fuzzers, which a precompiled header must share.
+  target_compile_options(CudaTidyDriver PRIVATE -fsanitize=fuzzer-no-link)
+  get_target_property(Precompiled CudaTidyAnalysis PRECOMPILE_HEADERS)
+  target_precompile_headers(CudaTidyDriver PRIVATE ${Precompiled})
+else()
+  target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
+endif()
 
 add_executable(cuda-tidy Main.cpp)
 set_source_files_properties(Main.cpp lsp/Server.cpp report/Sarif.cpp PROPERTIES

@@ -33,13 +33,30 @@ std::vector<Directive> leadingDirectives(StringRef Text) {
 }
 
 /// Headers that Clang's CUDA prelude has read, and that are guarded.
-bool isInPrelude(StringRef Name) {
+bool isInPrelude(StringRef Name, bool IsNvcc) {
+  if (IsNvcc && (Name == "math.h" || Name == "time.h"))
+    return true;
   return llvm::is_contained({"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h",
                              "device_launch_parameters.h", "driver_types.h",
                              "vector_types.h", "vector_functions.h",
                              "builtin_types.h", "cmath", "cstdlib", "climits",
                              "limits.h", "stdlib.h", "string.h"},
                             Name);
+}
+
+/// The standards let these be included in any order.
+bool isStandard(StringRef Name) {
+  return llvm::is_contained(
+      {"assert.h",    "ctype.h",       "errno.h",   "float.h",    "limits.h",
+       "math.h",      "stdarg.h",      "stdbool.h", "stddef.h",   "stdint.h",
+       "stdio.h",     "stdlib.h",      "string.h",  "time.h",     "algorithm",
+       "array",       "cassert",       "cfloat",    "chrono",     "climits",
+       "cmath",       "cstddef",       "cstdint",   "cstdio",     "cstdlib",
+       "cstring",     "ctime",         "fstream",   "functional", "iomanip",
+       "iostream",    "limits",        "map",       "memory",     "numeric",
+       "random",      "set",           "sstream",   "stdexcept",  "string",
+       "type_traits", "unordered_map", "utility",   "vector"},
+      Name);
 }
 
 StringRef kindOf(const Directive &Tokens) {
@@ -77,7 +94,7 @@ public:
       if (Depth == 0 && std::exchange(Includes, false))
         finishPiece();
     }
-    return std::move(Pieces);
+    return sortStandardHeaders();
   }
 
 private:
@@ -116,8 +133,7 @@ private:
   }
 
   /// Nothing if the directive cannot be moved out of \p From.
-  std::optional<Include> resolve(const Directive &Tokens,
-                                 StringRef From) const {
+  std::optional<Include> resolve(const Directive &Tokens, StringRef From) {
     if (kindOf(Tokens) != "include" || Tokens.size() < 3)
       return std::nullopt;
     StringRef Operand = textOf(ArrayRef(Tokens).drop_front(2));
@@ -141,9 +157,11 @@ private:
     if (auto Directory = llvm::find_if(Command.IncludeDirs, IsIn);
         Directory != Command.IncludeDirs.end())
       Searched.Header = absolutePath(Name, *Directory);
-    else if (Command.isCuda() && isInPrelude(Name) &&
+    else if (Command.isCuda() && isInPrelude(Name, Command.IsNvcc) &&
              !(Quoted && Name == "cuda.h"))
       Searched.Line.clear();
+    else if (isStandard(Name))
+      Standard.insert(Searched.Line + "\n");
     return Searched;
   }
 
@@ -182,6 +200,29 @@ private:
     return !IsInMainFile;
   }
 
+  /// Brings each run of standard headers into one order, for more files to
+  /// share.
+  Preamble sortStandardHeaders() {
+    auto IsStandard = [&](const PreamblePiece &P) {
+      return Standard.contains(P.Text);
+    };
+    Preamble Sorted;
+    for (MutableArrayRef<PreamblePiece> Rest = Pieces; !Rest.empty();) {
+      auto Run = Rest.take_front(
+          std::max<size_t>(1, Rest.take_while(IsStandard).size()));
+      Rest = Rest.drop_front(Run.size());
+      // Until all of a run is read, the file must go on before it.
+      unsigned Before = Sorted.empty() ? 0 : Sorted.back().End,
+               After = Run.back().End;
+      std::ranges::sort(Run, {}, &PreamblePiece::Text);
+      for (auto [Index, Piece] : llvm::enumerate(Run))
+        if (Index == 0 || Piece.Text != Run[Index - 1].Text)
+          Sorted.emplace_back(Piece).End = Before;
+      Sorted.back().End = After;
+    }
+    return Sorted;
+  }
+
   void append(StringRef Moved) {
     if (Moved.empty())
       return;
@@ -213,7 +254,7 @@ private:
   int Depth = 0;
   bool Includes = false, SawCycle = false;
   Strings Open;
-  llvm::StringSet<> Added;
+  llvm::StringSet<> Added, Standard;
 };
 
 } // namespace
@@ -256,8 +297,9 @@ std::vector<unsigned> PrefixPlanner::sharedLengths(size_t Ticket) const {
   const std::vector<uint64_t> &Path = Paths[Ticket];
   std::vector<unsigned> Lengths;
   for (unsigned Length = 1; Length < Path.size(); ++Length) {
+    // Writing and loading a prefix costs about as much as one more parse.
     unsigned Here = Users.at(Path[Length]);
-    if (Here > 1 &&
+    if (Here > 2 &&
         (Length + 1 == Path.size() || Users.at(Path[Length + 1]) < Here))
       Lengths.push_back(Length);
   }

@@ -42,6 +42,3 @@ foreach(Source IN LISTS Fuzzers)
   add_test(NAME fuzz/${Name} COMMAND ${Name} -seed=1 -runs=20000 -keep_seed=1
     -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${Name}.seed)
 endforeach()
-if(CUDA_TIDY_SANITIZE)
-  target_compile_options(CudaTidyDriver PRIVATE -fsanitize=fuzzer-no-link)
-endif()

@@ -54,6 +54,14 @@ TEST(Preamble, HoistsTheGuardedHeadersThatAHeaderBeginsWith) {
   EXPECT_EQ(Pieces[2].Text, "#include \"/src/first.h\"\n");
 }
 
+TEST(Preamble, SortsRunsOfStandardHeaders) {
+  StringRef Text = "#include <vector>\n#include <cstdio>\n#include <vector>";
+  Preamble Pieces = split(Text);
+  EXPECT_EQ(joinPieces(Pieces), "#include <cstdio>\n#include <vector>\n");
+  EXPECT_EQ(Pieces.front().End, 0U);
+  EXPECT_EQ(Pieces.back().End, Text.size());
+}
+
 TEST(Preamble, MapsPlacesBackToTheFile) {
   StringRef Text =
       "// one\n#include <a>\n// two\n  #define N 4\n#include <b>\n";
@@ -66,7 +74,7 @@ TEST(PrefixPlanner, CutsWhereFilesPart) {
   for (const char *Text :
        {"#include <a>\n#include <b>\n#include <c>\n#include <d>\n",
         "#include <a>\n#include <b>\n#include <c>\n", "#include <a>\n",
-        "#include <z>\n"})
+        "#include <z>\n", "#include <a>\n#include <b>\n#include <c>\n"})
     Planner.add({}, split(Text));
   EXPECT_THAT(Planner.sharedLengths(0), ElementsAre(1, 3));
   EXPECT_THAT(Planner.sharedLengths(3), IsEmpty());
