@@ -8,6 +8,7 @@
 #include "analysis/Api.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
@@ -135,6 +136,12 @@ void Footprints::reach(const Body &Code, Footprint &Into,
     const auto *Var = dyn_cast<VarDecl>(Ref.To);
     if (!Ref.Live || !Var || !Var->hasAttrs() || !isShared(Var) ||
         !Seen.insert(Var->getCanonicalDecl()).second)
+      continue;
+    // From sm_80 on, cooperative groups leaves this scratch space unused.
+    const auto Own =
+        Target::parse(TU.Context.getTargetInfo().getTargetOpts().CPU);
+    if (Own && Own->Version >= 80 &&
+        nameOf(Var->getType()->getAsRecordDecl()) == "block_tile_memory")
       continue;
     if (Var->hasExternalStorage())
       Into.DynamicShared = Var;

@@ -20,6 +20,12 @@ std::vector<KernelResources> kernelResources(Unit &TU) {
   for (const Launch &L : TU.get<Pointers>().Launches)
     Launches[TU.userBodyOf(L.Kernel)].push_back(&L);
 
+  // Dynamic shared memory anywhere in a file pads every kernel's static part.
+  const bool Padded =
+      llvm::any_of(TU.get<Footprints>().kernels(), [&](const Body *Code) {
+        return TU.get<Footprints>().of(Code->Function)->DynamicShared;
+      });
+
   std::vector<KernelResources> Table;
   for (const Body *Code : TU.get<Footprints>().kernels()) {
     const FunctionDecl *Kernel = Code->Function;
@@ -29,7 +35,10 @@ std::vector<KernelResources> kernelResources(Unit &TU) {
     const SourceLocation Loc = SM.getExpansionLoc(Kernel->getLocation());
     KernelResources Row{.File = SM.getFilename(Loc).str(),
                         .Line = SM.getExpansionLineNumber(Loc),
-                        .StaticShared = Needs.SharedBytes,
+                        .StaticShared =
+                            Padded && Needs.SharedBytes < INT32_MAX
+                                ? int64_t(llvm::alignTo(Needs.SharedBytes, 16))
+                                : Needs.SharedBytes,
                         .LocalBytes = Needs.Local.Bytes,
                         .ParameterBytes = Needs.ParameterBytes};
     llvm::raw_string_ostream Name(Row.Name), Mangled(Row.MangledName);

@@ -121,7 +121,8 @@ public:
     // The host's pass sees device functions too, so it is the only one unless
     // the user's code asks which side it is on.
     std::vector<Target> Left = S.Command.Devices;
-    if (!pass(std::nullopt).Tested)
+    // A library's own shared memory differs by side as well.
+    if (!pass(std::nullopt).Tested && !S.MeasuresKernels)
       Left.clear();
     if (Left.empty())
       Merged.Kernels = Kernels;

@@ -47,11 +47,23 @@ public:
   const std::vector<Finding> &findings() const { return Kept.findings(); }
 
   Fixer::Summary applyFixes(StringRef Style) {
+    // Our fixes copy text that a stock fix may rename, so they wait a round.
+    const bool StockFirst =
+        llvm::any_of(Fixable.findings(), [&](const Finding &F) {
+          return !F.isCuda() && !F.fix(O.FixNotes).empty();
+        });
+    unsigned Waiting = 0;
     for (const Finding &F : Fixable.findings()) {
-      Fixes.add(F.fix(O.FixNotes));
-      HasCudaFixes |= F.isCuda() && !F.fix(O.FixNotes).empty();
+      const bool Ours = F.isCuda() && !F.fix(O.FixNotes).empty();
+      HasCudaFixes |= Ours;
+      if (Ours && StockFirst)
+        ++Waiting;
+      else
+        Fixes.add(F.fix(O.FixNotes));
     }
-    return Fixes.apply(Style);
+    Fixer::Summary Done = Fixes.apply(Style);
+    Done.Overlapping += Waiting;
+    return Done;
   }
 
   std::vector<Job> Fixed;
