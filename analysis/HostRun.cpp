@@ -13,6 +13,8 @@ namespace clang::tidy::cuda {
 static constexpr uint64_t MaxStepsPerRoot = 300000;
 /// How many AST nodes of one function all runs together may follow.
 static constexpr unsigned MaxNodesPerFunction = 30000;
+/// Entries into a function that calls others, beyond those for each caller.
+static constexpr unsigned SpareEntries = 32;
 /// A function with nothing to do with CUDA is entered for its result if small.
 static constexpr unsigned SmallFunction = 120;
 
@@ -56,6 +58,16 @@ bool HostRun::shouldEnter(const Body &Callee, const Invocation &Call) {
     return false;
   unsigned &Count = Plan.Entries[&Callee];
   if (Count >= 2 && uint64_t(Count) * Callee.Size > MaxNodesPerFunction)
+    return false;
+  // Calls that branch at every level would multiply, and mostly repeat.
+  if (Count > SpareEntries + 8 * TU.callsTo(Callee.Function).size() &&
+      llvm::any_of(Callee.Calls, [&](const Body::Call &C) {
+        return Plan.Relevant.contains(TU.userBodyOf(C.Callee)) &&
+               !isKernel(C.Callee) &&
+               !statusKind(C.Callee->getNumParams()
+                               ? C.Callee->getParamDecl(0)->getType()
+                               : QualType());
+      }))
     return false;
   ++Count;
   Plan.Entered.insert(&Callee);
