@@ -46,7 +46,10 @@ def kernel(body: str, parameters: str = "int *data", head: str = "") -> str:
 PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
     "heap-plain": (kernel(f"int a[600]; {FILL}"), LAUNCH),
     "heap-3d-launch": (kernel(f"int a[600]; {FILL}"), "k<<<dim3(2, 4, 2), dim3(8, 8, 4)>>>(data);"),
-    "heap-in-loop": (kernel(f"int a[600]; {FILL} data[t] %= 101;"), f"for (int r = 0; r < 3; ++r)\n{LAUNCH}"),
+    "heap-in-loop": (
+        kernel(f"int a[600]; {FILL} data[t] %= 101;"),
+        f"for (int r = 0; r < 3; ++r)\n{LAUNCH}",
+    ),
     "heap-template": (
         kernel(f"T a[N]; {FILL} data[t] %= 101;", head="template <typename T, int N>"),
         "k<int, 600><<<16, 256>>>(data); k<double, 900><<<8, 256>>>(data);",
@@ -56,16 +59,32 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
         LAUNCH,
     ),
     "heap-two-arrays": (
-        kernel("int a[600], b[700]; for (int i = 0; i < 700; ++i) b[i] = i ^ t;" + FILL[:-1] + " + b[data[t]];"),
+        kernel(
+            "int a[600], b[700]; for (int i = 0; i < 700; ++i) b[i] = i ^ t;"
+            + FILL[:-1]
+            + " + b[data[t]];"
+        ),
         LAUNCH,
     ),
     "heap-structs": (
-        kernel("P a[300]; for (int i = 0; i < 300; ++i) a[i] = {i, t}; data[t] = a[data[t]].x + a[7].y;", head="struct P { int x, y; };"),
+        kernel(
+            "P a[300]; for (int i = 0; i < 300; ++i) a[i] = {i, t}; data[t] = a[data[t]].x + a[7].y;",
+            head="struct P { int x, y; };",
+        ),
         LAUNCH,
     ),
-    "static-table": (kernel("const int a[400] = {5, 4, 3, 2, 1}; data[t] = a[data[t] % 7];"), LAUNCH),
-    "flat-rows": (kernel("p[t / 64][t % 64] += t;", "int (*p)[64]"), "k<<<16, 256>>>((int (*)[64])data);"),
-    "flat-one-row": (kernel("(*p)[t] *= 3;", "int (*p)[4096]"), "auto q = (int (*)[4096])data; k<<<16, 256>>>(q);"),
+    "static-table": (
+        kernel("const int a[400] = {5, 4, 3, 2, 1}; data[t] = a[data[t] % 7];"),
+        LAUNCH,
+    ),
+    "flat-rows": (
+        kernel("p[t / 64][t % 64] += t;", "int (*p)[64]"),
+        "k<<<16, 256>>>((int (*)[64])data);",
+    ),
+    "flat-one-row": (
+        kernel("(*p)[t] *= 3;", "int (*p)[4096]"),
+        "auto q = (int (*)[4096])data; k<<<16, 256>>>(q);",
+    ),
     "flat-cube": (
         kernel("p[t / 256][t / 16 % 16][15 - t % 16] = t;", "int p[16][16][16]"),
         "auto q = (int (*)[16][16])data; k<<<16, 256>>>(q);",
@@ -75,24 +94,44 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
         "Row *q = (Row *)data; k<<<8, 256>>>(q + 1);",
     ),
     "flat-and-heap": (
-        kernel("int a[600]; for (int i = 0; i < 600; ++i) a[i] = i * t; p[t / 64][t % 64] = a[p[t / 64][t % 64]];", "int (*p)[64]"),
+        kernel(
+            "int a[600]; for (int i = 0; i < 600; ++i) a[i] = i * t; p[t / 64][t % 64] = a[p[t / 64][t % 64]];",
+            "int (*p)[64]",
+        ),
         "auto q = (int (*)[64])data; k<<<16, 256>>>(q);",
     ),
-    "host-arrays": ("", "int a[200000], b[200000] = {1, 2}; a[9] = sizeof a; data[0] = a[9] + b[1] + b[5];"),
+    "host-arrays": (
+        "",
+        "int a[200000], b[200000] = {1, 2}; a[9] = sizeof a; data[0] = a[9] + b[1] + b[5];",
+    ),
     "host-matrix": ("", "double m[600][600] = {{2}, {3}}; data[0] = m[1][0] + sizeof m[0];"),
-    "host-variable": ("", "int count = 300000; int v[count]; for (int i = 0; i < count; ++i) v[i] = i; data[0] = v[777];"),
+    "host-variable": (
+        "",
+        "int count = 300000; int v[count]; for (int i = 0; i < count; ++i) v[i] = i; data[0] = v[777];",
+    ),
     "shared-to-dynamic": (
         kernel(f"__shared__ int s[20000]; {SHARED}"),
         ONE_BLOCK,
         ("s[20000]", "s[12000]"),
     ),
-    "shared-opt-in": (kernel(f"extern __shared__ int s[]; {SHARED}"), "k<<<1, 256, 80000>>>(data);", ("80000", "48000")),
+    "shared-opt-in": (
+        kernel(f"extern __shared__ int s[]; {SHARED}"),
+        "k<<<1, 256, 80000>>>(data);",
+        ("80000", "48000"),
+    ),
     "device-pointer": (
         kernel("scratch[t] = data[t] + 1; data[t] = scratch[t];", "int *data, int *scratch"),
         "int scratch[n]; cudaMalloc((void **)&scratch, sizeof(int)); k<<<16, 256>>>(data, scratch);",
-        ("int scratch[n]; cudaMalloc((void **)&scratch, ", "int *scratch; cudaMalloc(&scratch, n * "),
+        (
+            "int scratch[n]; cudaMalloc((void **)&scratch, ",
+            "int *scratch; cudaMalloc(&scratch, n * ",
+        ),
     ),
-    "guard": (kernel("data[t] += count;", "int *data, int count"), "k<<<17, 250>>>(data, n);", ("17, 250", "16, 256")),
+    "guard": (
+        kernel("data[t] += count;", "int *data, int count"),
+        "k<<<17, 250>>>(data, n);",
+        ("17, 250", "16, 256"),
+    ),
     "barrier": (
         kernel("__shared__ int s[256]; s[t] = data[t]; data[t] = s[255 - t];"),
         ONE_BLOCK,

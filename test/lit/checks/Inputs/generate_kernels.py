@@ -23,7 +23,9 @@ def main(folder: Path, seed: int) -> None:
         text = ""
         for number in range(rng.randint(1, most)):
             kind = rng.choice(TYPES)
-            use = f"__shared__ {kind} v{number}[{rng.randint(2, 90)}]; use(v{number}, ({kind} *)out);"
+            use = (
+                f"__shared__ {kind} v{number}[{rng.randint(2, 90)}]; use(v{number}, ({kind} *)out);"
+            )
             text += rng.choice(["  %s\n", "  { %s }\n", "  if (Wide) { %s }\n"]) % use
         return text
 
