@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/BlockRun.h"
+#include "analysis/Footprint.h"
 
 namespace clang::tidy::cuda {
 
@@ -97,6 +98,7 @@ Value BlockRun::bindParameter(const ParmVarDecl *Parameter,
 void BlockRun::run(const Body &Kernel, const HostView &Host) {
   Now.Memory = Host.Known.Memory;
   HostGlobals = Host.Globals;
+  Log.TrustsWarps = TU.get<Footprints>().of(Kernel.Function)->SkipsBarrier;
   const ArrayRef<Value> Arguments = Host.Arguments;
   Invocation Call{.Callee = Kernel.Function};
   for (auto [Index, Parameter] : llvm::enumerate(Kernel.Function->parameters()))

@@ -149,6 +149,8 @@ void Footprints::reach(const Body &Code, Footprint &Into,
       Into.Shared.push_back({Var, Code.Function, *Bytes});
   }
   for (const Body::Call &Call : Code.Calls) {
+    Into.SkipsBarrier |= !Call.Live && intrinsicOf(nameOf(Call.Callee)) ==
+                                           Intrinsic::BlockBarrier;
     if (!Call.Live || !Call.Callee || isKernel(Call.Callee))
       continue;
     const StringRef Name = nameOf(Call.Callee);

@@ -37,6 +37,8 @@ struct Footprint {
   int64_t SharedBytes = 0;
   const VarDecl *DynamicShared = nullptr;
   bool HasBarrier = false;
+  /// A barrier is compiled out, as kernels do for a block of one warp.
+  bool SkipsBarrier = false;
   /// The frames of the call chain that needs the most.
   FrameSize Local;
   int64_t ParameterBytes = 0;

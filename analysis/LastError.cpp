@@ -200,14 +200,21 @@ LastErrors::Verdict LastErrors::inCallers(const Body &Code) {
       for (const LambdaExpr *Lambda : Outer->Lambdas)
         if (Lambda->getLambdaClass() == Method->getParent())
           Sites.push_back({Outer, Lambda});
+  if (Method)
+    for (const CXXMethodDecl *Base : Method->overridden_methods())
+      llvm::append_range(Sites, TU.callsTo(Base));
   // So has a function that is only passed along, as to a benchmark loop.
   if (Sites.empty())
     llvm::copy_if(TU.referencesTo(Code.Function), std::back_inserter(Sites),
                   [](const Site &Use) {
                     return isa_and_nonnull<CallExpr>(Use.In->user(Use.At));
                   });
-  Verdict Worst =
-      Sites.empty() ? Verdict{End::OutOfSight, Code.Function} : Verdict();
+  // One that this file calls by a way we cannot follow may well be checked.
+  const bool CalledUnseen = Code.Function->isUsed() &&
+                            !(Method && Method->isVirtual()) && TU.hasMain();
+  Verdict Worst = Sites.empty() && !CalledUnseen
+                      ? Verdict{End::OutOfSight, Code.Function}
+                      : Verdict();
   for (const Site &Call : Sites)
     if (const Verdict Next = after(*Call.In, Call.At); Next.Is > Worst.Is)
       Worst = Next;

@@ -33,9 +33,13 @@ void SharedLog::conflict(const Object *Target, Touch Earlier, int16_t Thread) {
   if (BlockGuessed && Before.Kind == AccessKind::Write &&
       After.Kind == AccessKind::Write)
     return;
+  // Two loads that fill a tile may overlap at its edge, with the same data.
+  if (Before.StoresData && After.StoresData &&
+      Before.Where.At != After.Where.At)
+    return;
   // Within a warp, only a value that is passed on with no precaution counts.
   if (Earlier.Thread / WarpSize == Thread / WarpSize &&
-      (Before.WarpPhase != After.WarpPhase || Before.Volatile ||
+      (TrustsWarps || Before.WarpPhase != After.WarpPhase || Before.Volatile ||
        After.Volatile || Before.Kind == AccessKind::Read))
     return;
   if (Reported.insert({Before.Where.At, After.Where.At}).second)
@@ -110,8 +114,8 @@ void SharedLog::record(const Access &A, const Term &Returned) {
     return;
   }
   Into.UnseenWrites |= A.Route.Doubts && A.Kind != AccessKind::Read;
-  Accesses.push_back(
-      {A.Where, A.Route.Doubts, A.Kind, Phase, WarpPhase, A.Volatile});
+  Accesses.push_back({A.Where, A.Route.Doubts, A.Kind, Phase, WarpPhase,
+                      A.Volatile, A.Stored.spread() == Spread::ByData});
   auto ForEachSlot = [&](size_t Thread, auto Visit) {
     const int64_t Offset = A.Offset.lane(Thread);
     if (Offset < 0 || Offset > MaxOffset)

@@ -45,6 +45,8 @@ public:
     int64_t Reader, Writer;
   };
   std::optional<StaleRead> Stale;
+  /// The kernel relies by design on a warp running in step.
+  bool TrustsWarps = false;
 
 private:
   static constexpr int16_t Nobody = -1, Several = -2;
@@ -66,7 +68,7 @@ private:
     const Doubt *Doubts;
     AccessKind Kind;
     unsigned Phase, WarpPhase;
-    bool Volatile;
+    bool Volatile, StoresData;
   };
 
   void conflict(const Object *Target, Touch Earlier, int16_t Thread);

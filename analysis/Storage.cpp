@@ -33,11 +33,22 @@ const Expr *StorageFacts::fixedInitializer(const VarDecl *Var) {
   if (!Var->hasGlobalStorage() || isLibrary(Var) || isDeviceSymbol(Var) ||
       isManaged(Var) || (Var->isExternallyVisible() && !TU.hasMain()))
     return nullptr;
+  // One that is declared elsewhere, or starts at zero, is there to be set.
+  if (Var->isExternallyVisible() &&
+      (Var->getFirstDecl() != Var->getMostRecentDecl() ||
+       constantOf(TU.Context, Init) == 0))
+    return nullptr;
   auto [Entry, IsNew] = Unchanged.try_emplace(Var);
   if (IsNew)
-    Entry->second = llvm::all_of(TU.referencesTo(Var), [](const Site &Use) {
-      return isOnlyRead(*Use.In, Use.At);
-    });
+    Entry->second =
+        llvm::all_of(
+            TU.referencesTo(Var),
+            [](const Site &Use) { return isOnlyRead(*Use.In, Use.At); }) &&
+        llvm::none_of(TU.globals(), [&](const VarDecl *Other) {
+          return !Other->getType()->isArithmeticType() &&
+                 nameOf(Other->getType()->getAsRecordDecl()) != "dim3" &&
+                 mentions(Other->getInit(), Var);
+        });
   return Entry->second ? Init : nullptr;
 }
 

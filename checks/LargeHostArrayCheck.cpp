@@ -35,7 +35,7 @@ static StringRef brokenStacks(int64_t Bytes) {
   constexpr int64_t MiB = KiB * KiB;
   return Bytes > 8 * MiB ? "overflows the default stack on Linux (8 MiB) and "
                            "on Windows (1 MiB)"
-         : Bytes > MiB ? "overflows the default stack on Windows (1 MiB)"
+         : Bytes > MiB   ? "overflows the default stack on Windows (1 MiB)"
          : Bytes > MiB / 2
              ? "takes most of the default stack on Windows (1 MiB)"
              : "is over the configured limit";

@@ -46,6 +46,7 @@ static const Stmt *placeForBarrier(Unit &TU, const Race &Fault) {
 void SharedMemoryRaceCheck::analyze(Unit &TU) {
   // One barrier ends all the races that cross its place.
   std::vector<Finding> Findings;
+  llvm::DenseSet<const Expr *> Later;
   llvm::DenseMap<const Stmt *, size_t> ByCure;
   for (const Race &Fault : TU.get<Pointers>().Threads.Races) {
     const Stmt *Place = placeForBarrier(TU, Fault);
@@ -85,10 +86,11 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
       F.noteScenario(Fault.When).suggest("add a barrier", Fix);
     }
     Finding &F = Findings[Entry->second];
-    if (!IsNew)
+    if (!IsNew && !Later.contains(Fault.Later.At))
       F.note(Fault.Later,
              say("thread {0} {1} {2} here", number(Fault.LaterThread),
                  Fault.LaterWrites ? "writes" : "reads", Array));
+    Later.insert(Fault.Later.At);
     F.note(Fault.Earlier,
            say("thread {0} {1} {2} here", number(Fault.EarlierThread),
                Fault.EarlierWrites ? "writes" : "reads", Array));

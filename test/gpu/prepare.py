@@ -68,7 +68,8 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
     ),
     "heap-structs": (
         kernel(
-            "P a[300]; for (int i = 0; i < 300; ++i) a[i] = {i, t}; data[t] = a[data[t]].x + a[7].y;",
+            "P a[300]; for (int i = 0; i < 300;"
+            " ++i) a[i] = {i, t}; data[t] = a[data[t]].x + a[7].y;",
             head="struct P { int x, y; };",
         ),
         LAUNCH,
@@ -95,7 +96,8 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
     ),
     "flat-and-heap": (
         kernel(
-            "int a[600]; for (int i = 0; i < 600; ++i) a[i] = i * t; p[t / 64][t % 64] = a[p[t / 64][t % 64]];",
+            "int a[600]; for (int i = 0; i < 600;"
+            " ++i) a[i] = i * t; p[t / 64][t % 64] = a[p[t / 64][t % 64]];",
             "int (*p)[64]",
         ),
         "auto q = (int (*)[64])data; k<<<16, 256>>>(q);",
@@ -107,7 +109,8 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
     "host-matrix": ("", "double m[600][600] = {{2}, {3}}; data[0] = m[1][0] + sizeof m[0];"),
     "host-variable": (
         "",
-        "int count = 300000; int v[count]; for (int i = 0; i < count; ++i) v[i] = i; data[0] = v[777];",
+        "int count = 300000; int v[count];"
+        " for (int i = 0; i < count; ++i) v[i] = i; data[0] = v[777];",
     ),
     "shared-to-dynamic": (
         kernel(f"__shared__ int s[20000]; {SHARED}"),
@@ -121,7 +124,8 @@ PROGRAMS: dict[str, tuple[str, str] | tuple[str, str, tuple[str, str]]] = {
     ),
     "device-pointer": (
         kernel("scratch[t] = data[t] + 1; data[t] = scratch[t];", "int *data, int *scratch"),
-        "int scratch[n]; cudaMalloc((void **)&scratch, sizeof(int)); k<<<16, 256>>>(data, scratch);",
+        "int scratch[n]; cudaMalloc((void **)&scratch, sizeof(int));"
+        " k<<<16, 256>>>(data, scratch);",
         (
             "int scratch[n]; cudaMalloc((void **)&scratch, ",
             "int *scratch; cudaMalloc(&scratch, n * ",

@@ -42,3 +42,7 @@ void fromProperties() {
   k<<<gpu.multiProcessorCount, gpu.maxThreadsPerBlock>>>();
   k<<<1, dim3(gpu.maxThreadsDim[0], gpu.maxThreadsDim[1])>>>(); // WARN: the block has 1,048,576 threads
 }
+
+static int setByOption = 0;
+int *options[] = {&setByOption};
+void fromOption() { k<<<setByOption, 1>>>(); }

@@ -84,3 +84,19 @@ __global__ void smallest(const float *p) {
   __syncthreads();
   if (p[threadIdx.x] == best[0]) winner = threadIdx.x;
 }
+
+// Dropping the barrier for a single warp is a choice, not a slip.
+template <int Warps> __global__ void exchange(int *p) {
+  __shared__ int slots[32 * Warps];
+  slots[threadIdx.x] = p[threadIdx.x];
+  if (Warps > 1) __syncthreads();
+  p[threadIdx.x] = slots[threadIdx.x ^ 1];
+}
+void oneWarp(int *p) { exchange<1><<<1, 32>>>(p); }
+
+__global__ void overlappingHalo(const int *in) {
+  __shared__ int tile[130];
+  tile[threadIdx.x + 1] = in[threadIdx.x + 1];
+  if (threadIdx.x < 66) tile[threadIdx.x] = in[threadIdx.x];
+}
+void halo(int *p) { overlappingHalo<<<1, 128>>>(p); }

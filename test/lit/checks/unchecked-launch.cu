@@ -54,3 +54,13 @@ int quiet() {
 }
 
 int main() { oneCallerForgets(); }
+
+struct Stage { virtual void run() = 0; };
+struct Blur : Stage { void run() override { k<<<1, 1>>>(); } };
+static void inTable() { k<<<1, 1>>>(); }
+void indirect(Stage &stage) {
+  void (*table[])() = {inTable};
+  table[0]();
+  stage.run();
+  check();
+}
