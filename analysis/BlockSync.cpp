@@ -135,6 +135,10 @@ void BlockRun::onUnknownCall(const Invocation &Call) {
 
 std::optional<Value> BlockRun::callGroup(Invocation &Call) {
   const StringRef Name = nameOf(Call.Callee);
+  // A block carries a mark, which survives its conversion to a thread_group.
+  constexpr int64_t BlockMark = 1;
+  if (Name == "this_thread_block")
+    poke(Call.Result, 8, Term(BlockMark));
   if (llvm::is_contained({"this_thread_block", "this_grid", "tiled_partition",
                           "coalesced_threads"},
                          Name) ||
@@ -150,7 +154,11 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
       Subject ? Subject->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
               : nullptr;
   const StringRef Kind = nameOf(Group);
-  const bool IsBlock = Kind == "thread_block";
+  const bool IsBlock =
+      Kind == "thread_block" ||
+      (Kind == "thread_group" &&
+       peek(Call.This.value_or(Call.arg(0)), Context.LongLongTy)
+           .Number.is(BlockMark));
   Term Size = Term::unknown(Spread::Unknown), Rank = Size;
   if (IsBlock) {
     Size = Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2];

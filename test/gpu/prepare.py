@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Writes programs that need cuda-tidy's restructuring fixes, before and after the fixes.
 
     test/gpu/prepare.py build/bin/cuda-tidy FOLDER     on any machine

@@ -1,4 +1,6 @@
 // RUN: %check cuda-shared-memory-race
+#include <cooperative_groups.h>
+
 __global__ void reverse(float *p) {
   __shared__ float slots[256];
   slots[threadIdx.x] = p[threadIdx.x]; // NOTE: thread 255 writes 'slots' here
@@ -100,3 +102,15 @@ __global__ void overlappingHalo(const int *in) {
   if (threadIdx.x < 66) tile[threadIdx.x] = in[threadIdx.x];
 }
 void halo(int *p) { overlappingHalo<<<1, 128>>>(p); }
+
+__device__ int mirrored(cooperative_groups::thread_group group, int *slots, int value) {
+  slots[group.thread_rank()] = value;
+  group.sync();
+  const int first = slots[group.size() - 1 - group.thread_rank()];
+  slots[group.thread_rank()] = first; // WARN: with no barrier between
+  return first;
+}
+__global__ void anyGroup(int *p) {
+  __shared__ int slots[64];
+  p[threadIdx.x] = mirrored(cooperative_groups::this_thread_block(), slots, p[threadIdx.x]);
+}
