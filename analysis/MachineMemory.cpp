@@ -107,11 +107,12 @@ Value Machine::blur(const Value &A, const Value &B) {
   Both.Blurred = true;
   Both.Origin = A.Target->Origin;
   Both.Name = A.Target->Name;
-  Both.IsVariable = A.Target->IsVariable;
+
   if (A.Target->From == B.Target->From)
     Both.From = A.Target->From;
   if (A.Target->Element == B.Target->Element)
     Both.Element = A.Target->Element;
+  Both.IsVariable = A.Target->IsVariable && !Both.Element.isNull();
   Value Result(
       A.Number.same(B.Number)
           ? A.Number

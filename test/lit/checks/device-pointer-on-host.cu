@@ -47,3 +47,12 @@ void quiet(float *host) {
 __global__ void zero(float *p) { *p = 0; }
 template <typename F> void repeat(F function, float *p) { function(p); }
 void timed() { repeat(zero, onDevice<float>(1)); }
+
+// A pointer into either of two variables of different types.
+struct Wide { std::vector<float> values; int extra; };
+float eitherVector() {
+  Wide wide;
+  std::vector<float> plain(4), *either = coin() ? &wide.values : &plain;
+  MUST(cudaDeviceSynchronize());
+  return *either->data();
+}
