@@ -204,6 +204,15 @@ public:
              !hasRole(Function, Role::Poll);
     if (auto [Entry, IsNew] = MayFail.try_emplace(Code, false); !IsNew)
       return Entry->second;
+    // A flag may choose between checking the status and returning it.
+    for (const ParmVarDecl *Flag : Code->Function->parameters())
+      if (Flag->getType()->isBooleanType() &&
+          llvm::any_of(Code->Branches, [&](const IfStmt *If) {
+            return mentions(If->getCond(), Flag) &&
+                   anyStmt(If->getThen(),
+                           [](const Stmt *S) { return isa<ReturnStmt>(S); });
+          }))
+        return false;
     const bool Stops =
         Code->Throws || llvm::any_of(Code->Calls, [](const Body::Call &C) {
           return C.Callee && C.Callee->isNoReturn();

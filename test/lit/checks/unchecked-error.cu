@@ -89,3 +89,12 @@ void leftOut(float *p) {
   clear(); // WARN: is dropped
   CHECK_IN_DEBUG(cudaMemset(p, 0, 4)); // WARN: is inside 'CHECK_IN_DEBUG', which leaves it out
 }
+
+static cudaError_t wait(bool checked = true) {
+  if (checked) {
+    MUST(cudaDeviceSynchronize());
+    return cudaSuccess;
+  }
+  return cudaDeviceSynchronize();
+}
+void byFlag() { wait(); }
