@@ -366,6 +366,9 @@ std::vector<SilentExit> silentExits(Unit &TU) {
       const Expr *Subject =
           assignedBy(Test->Subject) ? assignedBy(Test->Subject) : Test->Subject;
       const ValueDecl *Held = storageOf(Subject);
+      // Whoever filled in a member may have printed it.
+      if (isa_and_nonnull<FieldDecl>(Held))
+        continue;
       // A checker that is handed the status has had its say already.
       if (const auto *Call = dyn_cast<CallExpr>(Subject);
           Held ? false

@@ -34,3 +34,9 @@ void earlyReturn(cudaError_t status) {
   if (status == cudaSuccess) return; // WARN: without saying which error
   exit(1);
 }
+
+struct Result { cudaError_t error; };
+Result profile();
+void fromMember() {
+  if (profile().error != cudaSuccess) exit(1);
+}
