@@ -39,23 +39,6 @@ static constexpr Architecture Table[] = {
 
 llvm::ArrayRef<Architecture> architectures() { return Table; }
 
-std::optional<Target> Target::parse(StringRef Name) {
-  Target Result;
-  Name = Name.trim();
-  Result.IsPtx = Name.consume_front("compute_");
-  Name.consume_front("sm_");
-  if (Name.consumeInteger(10, Result.Version) || Result.Version < 10 ||
-      !(Name.empty() || Name == "a" || Name == "f"))
-    return std::nullopt;
-  Result.Suffix = Name.empty() ? 0 : Name.front();
-  return Result;
-}
-
-std::string Target::name() const {
-  return (IsPtx ? "compute_" : "sm_") + std::to_string(Version) +
-         std::string(Suffix != 0, Suffix);
-}
-
 const Architecture *Target::limits() const {
   const Architecture *Row = llvm::find_if(
       Table, [&](const Architecture &A) { return A.Version == Version; });

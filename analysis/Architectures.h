@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_ARCHITECTURES_H
 #define CUDA_TIDY_ANALYSIS_ARCHITECTURES_H
 
+#include "analysis/Target.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
@@ -37,25 +38,6 @@ struct Architecture {
   int64_t ThreadsPerSM, BlocksPerSM;
 };
 llvm::ArrayRef<Architecture> architectures();
-
-/// Code that a build embeds: `sm_90a` or `compute_75`.
-struct Target {
-  unsigned Version = 0;
-  char Suffix = 0;
-  bool IsPtx = false;
-
-  static std::optional<Target> parse(llvm::StringRef Name);
-  std::string name() const;
-  /// Null for a GPU that the table lacks.
-  const Architecture *limits() const;
-  /// The most static shared memory that ptxas accepts, if known.
-  std::optional<int64_t> staticSharedLimit() const;
-  /// Whether this code loads on a GPU of compute capability \p Gpu.
-  bool runsOn(unsigned Gpu) const;
-  /// How many blocks shared memory and block size let one SM hold.
-  std::optional<int64_t> blocksPerSM(int64_t SharedBytes,
-                                     std::optional<int64_t> Threads) const;
-};
 
 /// What this translation unit is compiled for.
 struct Build {

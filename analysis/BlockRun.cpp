@@ -202,8 +202,11 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
   GuessSet Allowed = 0;
   for (const Term &Axis : Sizes.Block)
     Allowed |= Axis.Guesses;
-  const Term Offset =
-      Address.Number.Guesses & ~Allowed ? Term() : Address.Number;
+  // So may a second round of a loop over blocks, if the grid covers them all.
+  const Term Offset = (Address.Number.Guesses & ~Allowed) ||
+                              (Now.Route.Guesses & Sizes.LostGrid)
+                          ? Term()
+                          : Address.Number;
   Log.record({Target, Offset, Size, Kind, Stored.Number, here(E), Now.Route,
               E->getType().isVolatileQualified()},
              Returned);

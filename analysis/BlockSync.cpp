@@ -160,12 +160,13 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
        peek(Call.This.value_or(Call.arg(0)), Context.LongLongTy)
            .Number.is(BlockMark));
   Term Size = Term::unknown(Spread::Unknown), Rank = Size;
+  const Term PerBlock = Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2];
   if (IsBlock) {
-    Size = Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2];
+    Size = PerBlock;
     Rank = linearId();
   } else if (Kind == "grid_group") {
     ReadsBlockIndex = true;
-    const Term PerBlock = Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2];
+
     Size = PerBlock * Sizes.Grid[0] * Sizes.Grid[1] * Sizes.Grid[2];
     Rank = ((BlockIdx[2] * Sizes.Grid[1] + BlockIdx[1]) * Sizes.Grid[0] +
             BlockIdx[0]) *
@@ -178,6 +179,8 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
     Rank = Term::apply(Op::Rem, linearId(), Size);
     if (Name == "meta_group_rank" && Size.is(WarpSize))
       return Term::apply(Op::Div, linearId(), Size);
+    if (Name == "meta_group_size" && Size.is(WarpSize))
+      return Term::apply(Op::Div, PerBlock, Size);
   }
   if (Name == "thread_rank")
     return Rank;

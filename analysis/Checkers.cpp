@@ -25,6 +25,39 @@ Checkers::Checkers(Unit &TU) : TU(TU) {
   });
 }
 
+/// The namespace or class in which \p D is found by its plain name.
+static const DeclContext *homeOf(const Decl *D) {
+  const DeclContext *Home = D->getDeclContext()->getRedeclContext();
+  while (Home->isInlineNamespace() ||
+         (Home->isNamespace() &&
+          cast<NamespaceDecl>(Home)->isAnonymousNamespace()))
+    Home = Home->getParent()->getRedeclContext();
+  return Home;
+}
+
+/// The declaration that the first name written in \p S must find.
+static const NamedDecl *firstNameIn(const Stmt *S) {
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
+    return isLibrary(Made->getConstructor())
+               ? nullptr
+               : Made->getConstructor()->getParent();
+  const auto *Ref = dyn_cast<DeclRefExpr>(S);
+  if (!Ref || Ref->getDecl()->getDeclName().getCXXOverloadedOperator() ||
+      Ref->getDecl()->isImplicit() ||
+      Ref->getDecl()->getParentFunctionOrMethod())
+    return nullptr;
+  const NamedDecl *First = Ref->getDecl();
+  for (NestedNameSpecifier Part = Ref->getQualifier(); Part;) {
+    if (Part.getKind() != NestedNameSpecifier::Kind::Namespace)
+      return Part.getKind() == NestedNameSpecifier::Kind::Type
+                 ? Part.getAsRecordDecl()
+                 : nullptr;
+    First = Part.getAsNamespaceAndPrefix().Namespace;
+    Part = Part.getAsNamespaceAndPrefix().Prefix;
+  }
+  return First;
+}
+
 void Checkers::observe(const Body &In, const CallExpr *Call,
                        const StatusKind &Kind) {
   const SourceManager &SM = TU.Context.getSourceManager();
@@ -42,6 +75,10 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
     };
     for (Whole = Call; Inside(In.parent(Whole));)
       Whole = In.parent(Whole);
+    // In `ns::CHECK(...)` the call that the macro makes begins before it.
+    if (const auto *Outer = dyn_cast_or_null<CallExpr>(In.user(Whole));
+        Outer && SM.getExpansionLoc(Outer->getRParenLoc()) == Use)
+      Whole = Outer;
   } else if (const auto *Outer = dyn_cast_or_null<CallExpr>(Whole);
              Outer && !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Outer)) {
     Seen.Function = Outer->getDirectCallee();
@@ -80,7 +117,23 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
       isa<Expr, DoStmt>(Whole) &&
       (!isa<DoStmt>(Whole) ||
        SM.getExpansionLoc(Whole->getEndLoc()) == Range.getBegin());
+  Seen.Scope = TU.Context.getTranslationUnitDecl();
   auto Inspect = [&](const Stmt *S) {
+    const bool InCall = SM.isPointWithin(SM.getFileLoc(S->getBeginLoc()), Open,
+                                         SM.getFileLoc(Close));
+    if (const NamedDecl *Name = InCall ? nullptr : firstNameIn(S)) {
+      // One that a using-directive brought in is trusted only in this function.
+      const DeclContext *Home =
+          homeOf(Name)->Encloses(In.Function) ? homeOf(Name) : In.Function;
+      if (Seen.Scope->Encloses(Home))
+        Seen.Scope = Home;
+      const auto *Ref = dyn_cast<DeclRefExpr>(S);
+      const SourceLocation Declared =
+          (Ref ? Ref->getDecl() : Name)->getCanonicalDecl()->getLocation();
+      if (Seen.LastNeeded.isInvalid() ||
+          SM.isBeforeInTranslationUnit(Seen.LastNeeded, Declared))
+        Seen.LastNeeded = Declared;
+    }
     Seen.Throws |= isa<CXXThrowExpr>(S);
     const VarDecl *Var =
         isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
@@ -96,7 +149,7 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
   forEachStmt(Whole, Inspect);
   auto Known = llvm::find_if(Found, [&](const Checker &C) {
     return C.Name == Seen.Name && C.Kind == Seen.Kind &&
-           C.OnlyIn == Seen.OnlyIn &&
+           C.OnlyIn == Seen.OnlyIn && C.Scope->Equals(Seen.Scope) &&
            SM.isWrittenInSameFile(C.FirstUse, Seen.FirstUse);
   });
   if (Known == Found.end() && outcomeOf(TU, In, Call).Is == Fate::Used)
@@ -121,20 +174,15 @@ const Checker *Checkers::usableAt(const Body &In, SourceLocation Loc,
     if (isa<CXXDestructorDecl>(In.Function) &&
         (C.Throws || (Code && Code->Throws)))
       continue;
-    if (!C.Function) {
-      if (TU.PP.getMacroDefinitionAtLoc(TU.PP.getIdentifierInfo(C.Name), Loc))
-        return &C;
-    } else if (!declaresSameEntity(C.Function, In.Function) &&
-               SM.isBeforeInTranslationUnit(
-                   C.Function->getFirstDecl()->getLocation(), Loc) &&
-               C.Function->getDeclContext()->getRedeclContext()->Encloses(
-                   In.Function->getDeclContext()->getRedeclContext())) {
+    if (!C.Scope->Encloses(In.Function) ||
+        (C.LastNeeded.isValid() &&
+         SM.isBeforeInTranslationUnit(Loc, C.LastNeeded)))
+      continue;
+    const StringRef Last = StringRef(C.Name).substr(C.Name.rfind(':') + 1);
+    if (C.Function ? !declaresSameEntity(C.Function, In.Function)
+                   : bool(TU.PP.getMacroDefinitionAtLoc(
+                         TU.PP.getIdentifierInfo(Last), Loc)))
       return &C;
-    } else if (C.Function->isInAnonymousNamespace() &&
-               C.Function->getDeclContext()->getParent()->isTranslationUnit() &&
-               SM.isBeforeInTranslationUnit(C.Function->getEndLoc(), Loc)) {
-      return &C;
-    }
   }
   return nullptr;
 }

@@ -19,9 +19,13 @@ struct Checker {
   std::string Extra;
   const StatusKind *Kind = nullptr;
   const FunctionDecl *Function = nullptr;
+  /// The namespace or class in which its names are found as they are written.
+  const DeclContext *Scope = nullptr;
   /// If it returns, jumps or uses a local: the one function where it fits.
   const Body *OnlyIn = nullptr;
   SourceLocation FirstUse;
+  /// The last of the declarations that it needs.
+  SourceLocation LastNeeded;
   /// It expands to one statement that takes the semicolon after it.
   bool FitsUnbraced = true;
   bool Throws = false;

@@ -202,20 +202,28 @@ void HostRun::onUnknownCall(const Invocation &Call) {
       escape({0, Global});
 }
 
+static bool scansText(const FunctionDecl *Function) {
+  return Function && isLibrary(Function) &&
+         (nameOf(Function).ends_with("scanf") ||
+          (Function->getOverloadedOperator() == OO_GreaterGreater &&
+           outerNamespace(Function) == "std"));
+}
+
+bool HostRun::readsInput(const Invocation &Call) {
+  // A loader hands on the sizes that it finds in a file's header.
+  const Body *Loader = TU.userBodyOf(Call.Callee);
+  return scansText(Call.Callee) ||
+         (Loader && llvm::any_of(Loader->Calls, [](const Body::Call &C) {
+            return scansText(C.Callee);
+          }));
+}
+
 std::optional<Value> HostRun::callLibrary(Invocation &Call) {
   if (const Api *Row = findApi(Call.Callee))
     return callApi(*Row, Call);
   touchRanges(Call);
   launchInLibrary(Call);
-  if (std::optional<Value> Result = callContainer(Call))
-    return Result;
-  // A number that the standard library takes by const reference is read.
-  if (outerNamespace(Call.Callee) == "std")
-    for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
-      if (Written->isGLValue() && Written->getType()->isArithmeticType() &&
-          Written->getType().isConstQualified())
-        touch(Argument, /*Writes=*/false, Written);
-  return std::nullopt;
+  return callContainer(Call);
 }
 
 } // namespace clang::tidy::cuda

@@ -45,6 +45,7 @@ private:
   bool shouldEnter(const Body &Callee, const Invocation &Call) override;
   void describeGlobal(Object &O, const VarDecl *Var) override;
 
+  bool readsInput(const Invocation &Call) override;
   void onRelease(const Value &Address, Family By, const Expr *E) override;
   void onVariableArray(const VarDecl *Var, const Term &Bytes) override;
   Pointer snapshot(const Value &V, const Expr *Written);

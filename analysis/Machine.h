@@ -61,6 +61,9 @@ protected:
                             const ValueDecl *Storage);
   /// Adapts a number that comes from memory filled before this run.
   virtual Term import(const Term &Number, QualType Type) { return Number; }
+  /// Whether what an unknown \p Call stores in its arguments is the user's
+  /// input.
+  virtual bool readsInput(const Invocation &Call) { return false; }
   virtual void onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) {}
   virtual void onRelease(const Value &Pointer, Family By, const Expr *E) {}
   virtual void onVariableArray(const VarDecl *Var, const Term &Bytes) {}
@@ -80,6 +83,10 @@ protected:
   // Memory: MachineMemory.cpp.
   Value temporary(QualType Type, const Expr *Origin = nullptr);
   Value unknownOf(QualType Type, bool IsInput = false);
+  /// A number of which nothing is known, not even that threads agree on it.
+  Term anyNumber() const {
+    return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+  }
   /// Reads and writes without telling onAccess.
   Value peek(const Value &Address, QualType Type,
              const ValueDecl *Storage = nullptr);
@@ -202,7 +209,11 @@ private:
   void destroyArguments(const Invocation &Call);
   void bindCaptures(const CXXMethodDecl *Operator);
   void runInitializers(const CXXConstructorDecl *Constructor);
+
+  // MachineLibrary.cpp.
   std::optional<Value> callCommon(Invocation &Call);
+  /// Reads and writes the numbers that a library function takes by reference.
+  void accessOperands(const Invocation &Call);
 
   void run(const Stmt *S);
   void runBlock(const CompoundStmt *Block);

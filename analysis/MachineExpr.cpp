@@ -82,7 +82,7 @@ Value Machine::evaluate(const Expr *E) {
     if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
         Binding && Binding->getBinding() && !Binding->getHoldingVar())
       return evaluate(Binding->getBinding());
-    Value Result = Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+    Value Result = anyNumber();
     if ((Result.Function = dyn_cast<FunctionDecl>(Ref->getDecl())))
       Result.Number = 0;
     return Result;
@@ -183,7 +183,7 @@ Value Machine::evaluate(const Expr *E) {
   }
   if (const auto *Block = dyn_cast<StmtExpr>(E)) {
     run(Block->getSubStmt());
-    return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+    return anyNumber();
   }
   if (auto Number = constantOf(Context, E))
     return Term(*Number);
@@ -200,7 +200,7 @@ Value Machine::evaluateOther(const Expr *E) {
     }
   if (E->containsErrors() && Now.Live)
     onUnknownCall({.Site = E});
-  return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+  return anyNumber();
 }
 
 Value Machine::evaluateSizeOf(const UnaryExprOrTypeTraitExpr *E) {

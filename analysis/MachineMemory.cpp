@@ -102,7 +102,7 @@ Value Machine::blur(const Value &A, const Value &B) {
   if (!A.Target || !B.Target || A.Target->Where != B.Target->Where ||
       A.Target->Where == Space::Unknown || A.Target->Where == Space::Shared ||
       A.Target->Registered || B.Target->Registered)
-    return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+    return anyNumber();
   Object &Both = Things.create(A.Target->Where);
   Both.Blurred = true;
   Both.Origin = A.Target->Origin;
@@ -113,11 +113,7 @@ Value Machine::blur(const Value &A, const Value &B) {
   if (A.Target->Element == B.Target->Element)
     Both.Element = A.Target->Element;
   Both.IsVariable = A.Target->IsVariable && !Both.Element.isNull();
-  Value Result(
-      A.Number.same(B.Number)
-          ? A.Number
-          : Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform),
-      &Both);
+  Value Result(A.Number.same(B.Number) ? A.Number : anyNumber(), &Both);
   Result.MaybeNull = true;
   return Result;
 }

@@ -275,7 +275,7 @@ Value Machine::evaluateCast(const CastExpr *E) {
     return {};
   default:
     escape(V);
-    return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+    return anyNumber();
   }
 }
 

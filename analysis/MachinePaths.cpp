@@ -224,9 +224,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
       } else if (Other->AnyPointer.Target && Held.Target) {
         Held = blur(Held, Other->AnyPointer);
       } else {
-        Held = joinValues(
-            Held, Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform),
-            How);
+        Held = joinValues(Held, anyNumber(), How);
       }
       Result.Cells.push_back({Cell.Offset, Cell.Size, Held});
     }

@@ -197,8 +197,7 @@ void Machine::run(const Stmt *S) {
     for (const Expr *Input : Asm->inputs())
       escape(evaluate(Input));
     for (const Expr *Output : Asm->outputs())
-      poke(evaluate(Output), bytesOf(Output->getType()),
-           Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform));
+      poke(evaluate(Output), bytesOf(Output->getType()), anyNumber());
     if (Now.Live)
       onAssembly(Asm);
   } else if (!isa<NullStmt>(S)) {

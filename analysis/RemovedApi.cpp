@@ -159,10 +159,9 @@ static void findUndeclared(Unit &TU, FileID File, ArrayRef<SourceRange> Skipped,
       Matches = Tokens[I + 1].is(tok::less) &&
                 (I == 0 || Tokens[I].isAtStartOfLine() ||
                  Word(I - 1) == "static" || Word(I - 1) == "extern");
-    if (Matches && !Defined && Row->Is != Maskless)
-      Uses.push_back({Row, Loc});
-    else if (Matches && !Defined &&
-             TU.Context.getTranslationUnitDecl()->lookup(Name).empty())
+    if (Matches && !Defined &&
+        (Row->Is != Maskless ||
+         TU.Context.getTranslationUnitDecl()->lookup(Name).empty()))
       Uses.push_back({Row, Loc});
   }
 }

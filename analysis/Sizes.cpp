@@ -99,9 +99,9 @@ void SizeFaults::checkCopy(const Copy &C) {
     Fault.Writes = Operand == &C.To;
     return Report(SizeFault::Overrun, *Operand);
   }
+  if (!SameElement)
+    return;
   for (const Pointer *Operand : {&C.To, &C.From}) {
-    if (!SameElement)
-      break;
 
     if (const auto Why = judgeSizeOf(Context, C.Bytes, Operand->Pointee))
       return Report(*Why, *Operand);

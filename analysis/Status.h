@@ -43,15 +43,6 @@ struct LostStatus {
   bool IsRelease = false;
 };
 
-/// A failure that ends the program while its status stays unknown to the user.
-struct SilentExit {
-  const Body *In;
-  const IfStmt *Test;
-  const Expr *Subject;
-  const Stmt *Exit;
-  const StatusKind *Kind;
-};
-
 /// A condition that compares a status with success.
 struct StatusTest {
   const Expr *Subject;
@@ -63,7 +54,6 @@ std::optional<StatusTest> asStatusTest(const ASTContext &Context,
 /// What becomes of the value of \p E.
 Outcome outcomeOf(Unit &TU, const Body &In, const Expr *E, unsigned Depth = 0);
 std::vector<LostStatus> lostStatuses(Unit &TU);
-std::vector<SilentExit> silentExits(Unit &TU);
 
 } // namespace clang::tidy::cuda
 

@@ -212,10 +212,19 @@ const Expr *assignedBy(const Stmt *S) {
 void forEachRawToken(const ASTContext &Context, SourceLocation Begin,
                      SourceLocation End,
                      llvm::function_ref<void(const Token &)> Visit) {
+  anyRawToken(Context, Begin, End, [&](const Token &T) {
+    Visit(T);
+    return false;
+  });
+}
+
+bool anyRawToken(const ASTContext &Context, SourceLocation Begin,
+                 SourceLocation End,
+                 llvm::function_ref<bool(const Token &)> Test) {
   const SourceManager &SM = Context.getSourceManager();
   if (Begin.isInvalid() || End.isInvalid() || Begin.isMacroID() ||
       !SM.isWrittenInSameFile(Begin, End))
-    return;
+    return false;
   const auto [File, Offset] = SM.getDecomposedLoc(Begin);
   const StringRef Text = SM.getBufferData(File);
   Lexer Raw(SM.getLocForStartOfFile(File), Context.getLangOpts(), Text.begin(),
@@ -224,7 +233,9 @@ void forEachRawToken(const ASTContext &Context, SourceLocation Begin,
   for (Raw.LexFromRawLexer(Next);
        Next.isNot(tok::eof) && Next.getLocation() < End;
        Raw.LexFromRawLexer(Next))
-    Visit(Next);
+    if (Test(Next))
+      return true;
+  return false;
 }
 
 } // namespace clang::tidy::cuda

@@ -54,6 +54,9 @@ const Expr *assignedBy(const Stmt *S);
 void forEachRawToken(const ASTContext &Context, SourceLocation Begin,
                      SourceLocation End,
                      llvm::function_ref<void(const Token &)> Visit);
+bool anyRawToken(const ASTContext &Context, SourceLocation Begin,
+                 SourceLocation End,
+                 llvm::function_ref<bool(const Token &)> Test);
 
 } // namespace clang::tidy::cuda
 

@@ -122,6 +122,8 @@ Valuation::Valuation(const Launch *L, const Doubt *Conditions,
                        ? llvm::divideCeil(Trial, *Block[Axis].constant())
                        : 1;
       Grid[Axis].Guesses = guess(!L).Guesses;
+      if (L)
+        LostGrid |= Grid[Axis].Guesses & ~WildGuess;
     } else if (const auto Rounded = asRoundUp(L->Grid[Axis])) {
       Covered.push_back(resolve(Rounded->Count));
     }

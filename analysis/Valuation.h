@@ -27,6 +27,9 @@ public:
   int64_t Trial;
   Term Grid[3], Block[3], SharedBytes;
   GuessSet GridGuesses = 0;
+  /// The guesses for axes that a launch in sight sets in a way we cannot
+  /// follow.
+  GuessSet LostGrid = 0;
   bool BlockGuessed = false;
   /// What the grid's axes were rounded up from.
   SmallVector<Term, 3> Covered;

@@ -55,7 +55,8 @@ void ArchMismatchCheck::analyze(Unit &TU) {
   SmallVector<StringRef, 4> Names;
   llvm::SplitString(DeployArchs, Names, ",; ");
   for (StringRef Name : Names) {
-    const auto Gpu = Target::parse(Name);
+    const auto Gpu =
+        Target::parse(isDigit(Name.front()) ? "sm_" + Name.str() : Name.str());
     if (!Gpu) {
       configurationDiag("'%0' in 'cuda-arch-mismatch.DeployArchs' is not a "
                         "target such as 'sm_90'")

@@ -128,38 +128,36 @@ static SourceLocation endOfPreamble(const ASTContext &Context, FileID File) {
   const StringRef Text = SM.getBufferData(File);
   SourceLocation Result;
   int Depth = 0, Base = 0, Directives = 0;
-  bool Done = false, AfterHash = false, TakeNextLine = true;
-  forEachRawToken(
-      Context, SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File),
-      [&](const Token &T) {
-        if (Done)
-          return;
-        if (T.isAtStartOfLine()) {
-          if (TakeNextLine && Depth == Base) {
-            Result = T.getLocation();
-            TakeNextLine = false;
-          }
-          AfterHash = T.is(tok::hash);
-          Done = !AfterHash;
-          return;
-        }
-        if (!std::exchange(AfterHash, false) || T.isNot(tok::raw_identifier))
-          return;
-        const StringRef Word = T.getRawIdentifier();
-        const bool IsFirst = ++Directives == 1;
-        Depth += Word.starts_with("if") - (Word == "endif");
-        const bool OpensGuard =
-            IsFirst && Word == "ifndef" &&
-            !SM.getFilename(T.getLocation()).ends_with(".cu") &&
-            Text.substr(Text.rfind('#'))
-                .drop_front()
-                .ltrim()
-                .starts_with("endif");
-        Base += OpensGuard;
-        TakeNextLine |= (Word == "include" && Depth == Base) ||
-                        (Word == "define" && Directives == 2 && Base) ||
-                        (Word == "pragma" && IsFirst);
-      });
+  bool AfterHash = false, TakeNextLine = true;
+  anyRawToken(Context, SM.getLocForStartOfFile(File),
+              SM.getLocForEndOfFile(File), [&](const Token &T) {
+                if (T.isAtStartOfLine()) {
+                  if (TakeNextLine && Depth == Base) {
+                    Result = T.getLocation();
+                    TakeNextLine = false;
+                  }
+                  AfterHash = T.is(tok::hash);
+                  return !AfterHash;
+                }
+                if (!std::exchange(AfterHash, false) ||
+                    T.isNot(tok::raw_identifier))
+                  return false;
+                const StringRef Word = T.getRawIdentifier();
+                const bool IsFirst = ++Directives == 1;
+                Depth += Word.starts_with("if") - (Word == "endif");
+                const bool OpensGuard =
+                    IsFirst && Word == "ifndef" &&
+                    !SM.getFilename(T.getLocation()).ends_with(".cu") &&
+                    Text.substr(Text.rfind('#'))
+                        .drop_front()
+                        .ltrim()
+                        .starts_with("endif");
+                Base += OpensGuard;
+                TakeNextLine |= (Word == "include" && Depth == Base) ||
+                                (Word == "define" && Directives == 2 && Base) ||
+                                (Word == "pragma" && IsFirst);
+                return false;
+              });
   if (Result.isInvalid())
     return Result;
   // Stay above the blank lines and `//` comments that belong to what follows.
@@ -205,6 +203,21 @@ std::string unusedName(const Unit &TU, SourceLocation Loc, StringRef Wanted) {
        ++Number)
     Name = (Wanted + Twine(Number)).str();
   return Name;
+}
+
+bool isSharedText(const Unit &TU, Event Where,
+                  ArrayRef<const Object *> Buffers) {
+  auto OwnsAll = [&](const Trail *Call) {
+    return !Buffers.empty() && llvm::all_of(Buffers, [&](const Object *O) {
+      return O && O->Origin && O->Origin.Via == Call;
+    });
+  };
+  // A helper with one caller is shared if that caller is.
+  for (const Trail *Via = Where.Via; Via && !OwnsAll(Via); Via = Via->Outer)
+    if (Via->Callee && (Via->Callee->isTemplateInstantiation() ||
+                        (Via->Call && TU.callsTo(Via->Callee).size() > 1)))
+      return true;
+  return false;
 }
 
 bool allUsesAreVisible(const Body &In, const VarDecl *Var) {

@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_CHECKS_EDITS_H
 #define CUDA_TIDY_CHECKS_EDITS_H
 
+#include "analysis/Memory.h"
 #include "analysis/Unit.h"
 
 namespace clang::tidy::cuda {
@@ -63,6 +64,11 @@ private:
 
 /// \p Wanted, with a number added if the file of \p Loc already uses the name.
 std::string unusedName(const Unit &TU, SourceLocation Loc, StringRef Wanted);
+/// Whether the text at \p Where serves other callers or instantiations too, for
+/// which it may be right as it is. Callers don't matter to a function that has
+/// allocated all of \p Buffers itself.
+bool isSharedText(const Unit &TU, Event Where,
+                  ArrayRef<const Object *> Buffers = {});
 /// Whether the AST shows every mention of \p Var in the text of its function,
 /// and so none is in a branch of `#if` or in a macro that a fix would miss.
 bool allUsesAreVisible(const Body &In, const VarDecl *Var);

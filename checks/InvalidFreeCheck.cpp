@@ -36,9 +36,8 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
   F.noteOrigin(&Freed);
   const auto *Call = dyn_cast<CallExpr>(R.Where.At);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(R.Where.At);
-  const bool IsShared = R.Where.Via && R.Where.Via->Call &&
-                        TU.callsTo(R.Where.Via->Callee).size() > 1;
-  if (Right.empty() || ByOwner || IsShared ||
+
+  if (Right.empty() || ByOwner || isSharedText(TU, R.Where, &Freed) ||
       (!Delete && (!Call || Call->getNumArgs() != 1)))
     return F;
   // Only CUDA's calls return a status, which something may be checking.

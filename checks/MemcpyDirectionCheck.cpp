@@ -78,10 +78,8 @@ void MemcpyDirectionCheck::analyze(Unit &TU) {
       const Expr *Kind = Call->getArg(C.Call->Kind);
       const StringRef Right = directionName(directionOf(*From, *To));
       Edits Fix(TU.Context);
-      // In a helper, other callers may need the kind as it is.
-      const bool IsShared =
-          C.Where.Via && TU.callsTo(C.Where.Via->Callee).size() > 1;
-      if (isa_and_nonnull<EnumConstantDecl>(storageOf(Kind)) && !IsShared)
+      if (isa_and_nonnull<EnumConstantDecl>(storageOf(Kind)) &&
+          !isSharedText(TU, C.Where, {C.From.Target, C.To.Target}))
         Fix.replace(Kind->getSourceRange(), Right);
       F.note(Kind->getBeginLoc(), "the kind is given here")
           .suggest(say("use '{0}'", Right), Fix);

@@ -73,12 +73,7 @@ void SizeMismatchCheck::analyze(Unit &TU) {
     for (const Event &Victim : ArrayRef(Fault.Victims).take_front(8))
       F.note(Victim, "it is too small for this");
 
-    // The text of a template or a shared helper stands for other uses too.
-    const Trail *Via = Fault.Where.Via;
-    const bool IsShared = Via && Via->Callee &&
-                          (Via->Callee->isTemplateInstantiation() ||
-                           TU.callsTo(Via->Callee).size() > 1);
-    if (Fault.Why < SizeFault::NarrowPitch && !IsShared) {
+    if (Fault.Why < SizeFault::NarrowPitch && !isSharedText(TU, Fault.Where)) {
       const std::string SizeOf =
           say("sizeof({0})", Fault.Element.getUnqualifiedType().getAsString(
                                  TU.Context.getPrintingPolicy()));

@@ -46,11 +46,13 @@ void UncheckedLaunchCheck::analyze(Unit &TU) {
       if (Path.Is == LastErrors::End::Read || (Unseen && TrustCallers))
         continue;
       Finding F(Event{Made.Site},
-                say("nothing reads the last error after {0}, so a refused "
-                    "launch goes unnoticed; a synchronise does not report it",
+                say("nothing {0}reads the last error after {1}, so a refused "
+                    "launch {2} unnoticed; a synchronise does not report it",
+                    Unseen ? "in sight " : "",
                     Made.Callee ? say("the launch of '{0}'",
                                       Made.Callee->getNameAsString())
-                                : "this launch"));
+                                : "this launch",
+                    Unseen ? "may go" : "goes"));
       if (Unseen)
         F.note(Path.In->getLocation(),
                say("callers of '{0}' are out of sight; if they check, set the "

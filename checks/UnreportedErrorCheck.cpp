@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Status.h"
+#include "analysis/SilentExits.h"
 #include "checks/Checks.h"
 
 namespace clang::tidy::cuda {

@@ -133,7 +133,7 @@ public:
         llvm::erase_if(Kernel.Targets, [&](const auto &Gpu) {
           return llvm::none_of(Left, [&](Target Other) {
             return Use.covers(Device, Other) &&
-                   Target::parse(Gpu.Target)->Number == Other.Number;
+                   Target::parse(Gpu.Target)->Version == Other.Version;
           });
         });
         Merged.Kernels.push_back(std::move(Kernel));

@@ -12,8 +12,8 @@ namespace clang::tidy::cuda::driver {
 bool ArchUse::covers(Target Parsed, Target Other) const {
   return Parsed == Other ||
          (!Opaque && llvm::all_of(Bounds, [&](unsigned Bound) {
-           return (Parsed.Number * 10 <=> Bound) ==
-                  (Other.Number * 10 <=> Bound);
+           return (Parsed.Version * 10 <=> Bound) ==
+                  (Other.Version * 10 <=> Bound);
          }));
 }
 

@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_ARCHUSE_H
 #define CUDA_TIDY_DRIVER_ARCHUSE_H
 
-#include "driver/Target.h"
+#include "driver/Targets.h"
 #include "clang/Lex/PPCallbacks.h"
 #include <set>
 

@@ -30,7 +30,7 @@ Strings Compile::argumentsFor(std::optional<Target> Device) const {
   for (const std::string &Folder : IncludeDirs)
     All.push_back("-I" + Folder);
   if (Device)
-    llvm::append_range(All, Device->deviceFlags());
+    llvm::append_range(All, deviceFlags(*Device));
   else if (isCuda())
     All.push_back("--cuda-host-only");
   return All;

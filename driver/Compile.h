@@ -8,7 +8,7 @@
 #define CUDA_TIDY_DRIVER_COMPILE_H
 
 #include "clang-tidy/ClangTidyOptions.h"
-#include "driver/Target.h"
+#include "driver/Targets.h"
 #include "driver/Toolkit.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include <map>

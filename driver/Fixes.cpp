@@ -130,7 +130,7 @@ void Fixer::add(ArrayRef<Edit> Fix) {
 }
 
 Fixer::Summary Fixer::apply(StringRef Style) {
-  std::map<std::string, std::string> Texts;
+
   auto IsEditable = [&](const Edit &E) {
     const std::string &File = E.Where.File;
     if (auto [Text, IsNew] = Texts.try_emplace(File);
@@ -147,9 +147,13 @@ Fixer::Summary Fixer::apply(StringRef Style) {
 
   Summary Done;
   EditSet Edits;
-  for (const std::vector<Edit> &Fix : Fixes)
-    if (llvm::all_of(Fix, IsEditable))
-      ++(Edits.add(Fix) ? Done.Applied : Done.Overlapping);
+  llvm::erase_if(Fixes, [&](const std::vector<Edit> &Fix) {
+    if (!llvm::all_of(Fix, IsEditable))
+      return true;
+    const bool Overlaps = !Edits.add(Fix);
+    Done.Overlapping += Overlaps;
+    return Overlaps;
+  });
   for (const auto &[File, Why] : Refused)
     if (Texts.contains(File))
       Done.Errors.push_back("'" + File + "' was not fixed: " + Why);
@@ -162,13 +166,15 @@ Fixer::Summary Fixer::apply(StringRef Style) {
     if (llvm::Error Error = tidyUp(File, Text, Own, Style).moveInto(Own))
       return Error;
     std::string Fixed = applyEdits(Text, Own);
-    return Fixed == Text ? llvm::Error::success()
-                         : Staged.emplace_back(File).write(Fixed);
+    if (Fixed == Text)
+      return llvm::Error::success();
+    Written[File] = llvm::xxh3_64bits(Fixed);
+    return Staged.emplace_back(File).write(Fixed);
   };
   for (const auto &[File, Own] : Edits.byFile())
     if (llvm::Error Error = Stage(File, Own)) {
       Done.Errors.push_back("nothing was fixed: " + toString(std::move(Error)));
-      Done.Applied = 0;
+      Written.clear();
       return Done;
     }
   for (StagedFile &File : Staged) {
@@ -177,6 +183,45 @@ Fixer::Summary Fixer::apply(StringRef Style) {
     else
       Done.Changed.push_back(File.path());
   }
+  return Done;
+}
+
+unsigned Fixer::standing() const {
+  return llvm::count_if(Fixes, [&](const std::vector<Edit> &Fix) {
+    return llvm::any_of(
+        Fix, [&](const Edit &E) { return Written.contains(E.Where.File); });
+  });
+}
+
+Fixer::Summary Fixer::undo(const Inputs &Used) {
+  std::set<std::string> Files;
+  for (const InputFile &File : Used.Files)
+    if (std::string Real = realPath(File.Path); Written.contains(Real))
+      Files.insert(std::move(Real));
+  for (size_t Known = 0; std::exchange(Known, Files.size()) != Files.size();)
+    for (const std::vector<Edit> &Fix : Fixes)
+      if (llvm::any_of(
+              Fix, [&](const Edit &E) { return Files.contains(E.Where.File); }))
+        for (const Edit &E : Fix)
+          Files.insert(E.Where.File);
+
+  Summary Done;
+  auto Restore = [&](const std::string &File, uint64_t Hash) -> llvm::Error {
+    Expected<std::string> Text = readFile(File);
+    if (!Text)
+      return Text.takeError();
+    if (llvm::xxh3_64bits(*Text) != Hash)
+      return llvm::createStringError(
+          "'" + File + "' keeps its fixes: it has been edited since");
+    return writeFile(File, Texts.at(File));
+  };
+  for (const std::string &File : Files)
+    if (const auto Entry = Written.extract(File)) {
+      if (llvm::Error Error = Restore(File, Entry.mapped()))
+        Done.Errors.push_back(toString(std::move(Error)));
+      else
+        Done.Changed.push_back(File);
+    }
   return Done;
 }
 

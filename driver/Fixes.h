@@ -44,16 +44,25 @@ public:
   void add(ArrayRef<Edit> Fix);
 
   struct Summary {
-    unsigned Applied = 0;
+
     unsigned Overlapping = 0; ///< A new analysis may offer them again.
     Strings Changed;
     Strings Errors;
   };
 
+  /// How many fixes are in the files, after `apply` and any `undo`.
+  unsigned standing() const;
+
   /// \p Style is the clang-format style for the changed code.
   Summary apply(StringRef Style);
 
+  /// Puts back the files of \p Used that `apply` changed, and those that share
+  /// a fix with them. One that was edited since is left alone.
+  Summary undo(const Inputs &Used);
+
 private:
+  std::map<std::string, std::string> Texts; ///< Before the fixes.
+  std::map<std::string, uint64_t> Written;  ///< Hashes after them.
   std::vector<std::vector<Edit>> Fixes;
   std::map<std::string, std::string> RealPaths;
   std::map<std::string, std::set<uint64_t>> Hashes;

@@ -66,7 +66,10 @@ public:
     return Done;
   }
 
+  Fixer Fixes;
   std::vector<Job> Fixed;
+  /// Those of Fixed that had no compile error.
+  std::set<std::string> Sound;
   bool Withheld = false, HasCudaFixes = false;
 
 private:
@@ -94,12 +97,13 @@ private:
     }
     if (Any)
       Fixed.push_back(J);
+    if (!R.firstError())
+      Sound.insert(J.file());
   }
 
   const Options &O;
   bool IsRepeat;
   FindingSet Seen, Kept, Fixable;
-  Fixer Fixes;
 };
 
 } // namespace
@@ -121,20 +125,29 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
   Fixer::Summary Last;
   for (unsigned Number = 1;; ++Number) {
     Last = Current->applyFixes(Style);
-    Applied += Last.Applied;
-    Changed.insert(Last.Changed.begin(), Last.Changed.end());
     Errors.insert(Last.Errors.begin(), Last.Errors.end());
-    if (Last.Changed.empty() || !Errors.empty() || !Current->HasCudaFixes ||
-        selectsByLine(O) || Number == MaxFixRounds)
-      break;
-    std::vector<Job> Again = std::move(Current->Fixed);
-    Current = std::make_unique<Round>(O, /*IsRepeat=*/true);
-    runJobs(Again, O, [&](const Job &J, const Result &R) {
-      if (const Finding *Error = R.firstError(); Error && !O.FixErrors)
-        Errors.insert("'" + J.file() + "' does not compile after its fixes: " +
+    std::set<std::string> Standing(Last.Changed.begin(), Last.Changed.end());
+    const bool Repeats = !Standing.empty() && Current->HasCudaFixes;
+    auto Next = std::make_unique<Round>(O, /*IsRepeat=*/true);
+    if (Repeats)
+      runJobs(Current->Fixed, O, [&](const Job &J, const Result &R) {
+        const Finding *Error = R.firstError();
+        if (!Error || !Current->Sound.contains(J.file()))
+          return Next->keep(J, R, Next->unseen(R));
+        Errors.insert("the fixes for '" + J.file() +
+                      "' were taken back, as it does not compile with them: " +
                       Error->Main.Text);
-      Current->keep(J, R, Current->unseen(R));
-    });
+        const Fixer::Summary Undone = Current->Fixes.undo(R.Used);
+        Errors.insert(Undone.Errors.begin(), Undone.Errors.end());
+        for (const std::string &File : Undone.Changed)
+          Standing.erase(File);
+      });
+    Applied += Current->Fixes.standing();
+    Changed.merge(Standing);
+    if (!Repeats || !Errors.empty() || selectsByLine(O) ||
+        Number == MaxFixRounds)
+      break;
+    Current = std::move(Next);
   }
   for (const std::string &Error : Errors)
     say("error") << Error << "\n";

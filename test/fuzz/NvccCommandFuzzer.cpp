@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/NvccCommand.h"
-#include "driver/Target.h"
+#include "driver/Targets.h"
 
 using namespace clang::tidy::cuda::driver;
 
@@ -20,8 +20,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   for (const auto &[Arch, Codes] : Command->Gencodes)
     Built.add(Arch, Codes, 1300);
   Built.finish(1300);
-  for (Target Device : Built.Compiled)
-    if (Target::parse(Device.name()) != Device || Device.deviceFlags().empty())
+  for (auto Device : Built.Compiled)
+    if (clang::tidy::cuda::Target::parse(Device.name()) != Device ||
+        deviceFlags(Device).empty())
       __builtin_trap();
   return 0;
 }

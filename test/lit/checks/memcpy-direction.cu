@@ -26,3 +26,16 @@ void quiet(float *unknown) {
   MUST(cudaMemcpy(managed, device, 16, cudaMemcpyDeviceToHost));
   MUST(cudaMemcpyFromSymbol(host, taps, 16));
 }
+
+// Other callers of the outer helper may need the kind as it is.
+static void inner(void *to, const void *from) {
+  cudaMemcpy(to, from, 4, cudaMemcpyHostToDevice); // WARN: is told
+  // FIXED: cudaMemcpy(to, from, 4, cudaMemcpyHostToDevice);
+}
+static void outer(void *to, const void *from) { inner(to, from); }
+void bothWays() {
+  int local = 0, *remote;
+  cudaMalloc(&remote, 4);
+  outer(remote, &local);
+  outer(&local, remote);
+}

@@ -1,5 +1,6 @@
 // RUN: %check cuda-shared-memory-race
 #include <cooperative_groups.h>
+#include <cuda_fp16.h>
 
 __global__ void reverse(float *p) {
   __shared__ float slots[256];
@@ -114,3 +115,31 @@ __global__ void anyGroup(int *p) {
   __shared__ int slots[64];
   p[threadIdx.x] = mirrored(cooperative_groups::this_thread_block(), slots, p[threadIdx.x]);
 }
+
+__global__ void packed(const half2 *in, half2 *out) {
+  __shared__ half2 pairs[64];
+  pairs[threadIdx.x] = in[threadIdx.x];
+  out[threadIdx.x] = pairs[63 - threadIdx.x] * in[0]; // WARN: thread 0 reads the slot of 'pairs' that thread 63 writes
+  __syncthreads();
+  pairs[threadIdx.x] += in[1];
+}
+
+__global__ void warpTotals(float *p) {
+  __shared__ float totals[4];
+  auto warp = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+  if (warp.thread_rank() == 0) totals[warp.meta_group_rank()] = p[threadIdx.x];
+  if (threadIdx.x < warp.meta_group_size())
+    p[threadIdx.x] = totals[threadIdx.x]; // WARN: that thread 32 writes
+}
+void fourWarps(float *p) { warpTotals<<<1, 128>>>(p); }
+
+// The grid may well have a block for each row, so that the loop runs once.
+__global__ void eachRow(float *p, int rows) {
+  __shared__ float row[64];
+  for (int r = blockIdx.x; r < rows; r += gridDim.x) {
+    row[threadIdx.x] = p[64 * r + threadIdx.x];
+    __syncthreads();
+    p[64 * r + threadIdx.x] = row[63 - threadIdx.x];
+  }
+}
+void allRows(float *p, float scale, int rows) { eachRow<<<dim3(scale * scale), 64>>>(p, rows); }

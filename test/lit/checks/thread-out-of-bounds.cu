@@ -1,7 +1,10 @@
 // RUN: %check cuda-thread-out-of-bounds
 #include "common.cuh"
 #include <cassert>
+#include <cstdio>
+#include <iostream>
 #include <cooperative_groups.h>
+#include <cuda_fp16.h>
 
 __device__ int id() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
@@ -59,4 +62,32 @@ void launch(int n, int m, float *unknown) {
   inclusive<<<(n + 256) / 256, 256>>>(unknown, n);
   assert(n % 256 == 0);
   exact<<<(n + 255) / 256, 256>>>(sized);
+}
+
+__global__ void narrow(half *p) {
+  p[id()] = 1.0f; // WARN: threads 100 to 127 write past
+}
+void vectorTypes() {
+  const int2 shape = make_int2(-100, 1);
+  half *p;
+  cudaMalloc(&p, abs(shape.x) * sizeof(half));
+  narrow<<<2, 64>>>(p);
+}
+
+// Sizes that a user types in, or that a file holds, can be anything.
+__global__ void scanned(int *p) { p[id()] = 1; }  // WARN: write past
+__global__ void streamed(int *p) { p[id()] = 2; } // WARN: write past
+__global__ void computed(int *p) { p[id()] = 3; }
+void pickSize(int *n);
+void typedIn() {
+  int a, b, c, *p;
+  scanf("%d", &a);
+  std::cin >> b;
+  pickSize(&c);
+  cudaMalloc(&p, a * sizeof(int));
+  scanned<<<(a + 63) / 64, 64>>>(p);
+  cudaMalloc(&p, b * sizeof(int));
+  streamed<<<(b + 63) / 64, 64>>>(p);
+  cudaMalloc(&p, c * sizeof(int));
+  computed<<<(c + 63) / 64, 64>>>(p);
 }

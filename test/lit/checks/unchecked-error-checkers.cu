@@ -2,6 +2,7 @@
 // A checker is used only where it compiles.
 #include <cstdio>
 #include <cstdlib>
+#include <cuda.h>
 
 void early(float *p) {
   cudaMemset(p, 0, 4); // WARN: dropped
@@ -26,4 +27,22 @@ void returnsNothing(float *p) {
   guard(cudaMemset(p, 4, 4), "fill", __LINE__);
   cudaSetDevice(0); // WARN: dropped
   // SAFE: guard(cudaSetDevice(0), "cudaSetDevice", __LINE__);
+}
+
+// The function behind a macro must be in scope too.
+namespace util {
+void stopOn(CUresult status);
+#define must(call) stopOn(call)
+void inside(CUdeviceptr p) {
+  must(cuMemsetD8(p, 0, 4));
+  must(cuMemsetD8(p, 1, 4));
+  cuMemsetD8(p, 2, 4); // WARN: dropped
+  // SAFE: {{^}}  must(cuMemsetD8(p, 2, 4));
+}
+} // namespace util
+
+void outside(CUdeviceptr p) {
+  util::must(cuMemsetD8(p, 3, 4));
+  cuMemsetD8(p, 4, 4); // WARN: dropped
+  // SAFE: {{^}}  util::must(cuMemsetD8(p, 4, 4));
 }

@@ -7,7 +7,7 @@ void checkElsewhere(const char *what);
 struct Guard { ~Guard() { check(); } };
 
 void onlySynchronised() { // NOTE: callers of 'onlySynchronised' are out of sight
-  k<<<1, 1>>>(); // WARN: nothing reads the last error after the launch of 'k'
+  k<<<1, 1>>>(); // WARN: nothing in sight reads the last error after the launch of 'k'
   // FIXED: k<<<1, 1>>>();
   // FIXED-NEXT: MUST(cudaGetLastError());
   MUST(cudaDeviceSynchronize());
@@ -15,7 +15,7 @@ void onlySynchronised() { // NOTE: callers of 'onlySynchronised' are out of sigh
 
 void unbraced() {
   if (coin())
-    k<<<2, 1>>>(); // WARN: nothing reads
+    k<<<2, 1>>>(); // WARN: nothing in sight reads
   // FIXED: if (coin())
   // FIXED-NEXT: {
   // FIXED-NEXT: k<<<2, 1>>>();
@@ -26,12 +26,12 @@ void unbraced() {
 }
 
 void cleared() {
-  k<<<3, 1>>>(); // WARN: nothing reads
+  k<<<3, 1>>>(); // WARN: nothing in sight reads
   cudaGetLastError();
 }
 
 void onOnePath() {
-  k<<<4, 1>>>(); // WARN: nothing reads
+  k<<<4, 1>>>(); // WARN: nothing in sight reads
   if (coin()) return;
   check();
 }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/NvccCommand.h"
-#include "driver/Target.h"
+#include "driver/Targets.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gmock/gmock.h>
 #include <random>
@@ -106,7 +106,7 @@ TEST(Targets, DoNotDependOnSpellingOrOrder) {
 }
 
 TEST(Target, UnknownToClangIsParsedAsTheNearestOlderOne) {
-  Strings Flags = Target::parse("sm_130f")->deviceFlags();
+  Strings Flags = deviceFlags(*Target::parse("sm_130f"));
   EXPECT_THAT(Flags, Contains("--cuda-gpu-arch=sm_121"));
   EXPECT_THAT(Flags, Contains("-D__CUDA_ARCH__=1300"));
   EXPECT_FALSE(Target::parse("sm_9x"));

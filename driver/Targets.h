@@ -1,30 +1,19 @@
-//===--- Target.h - A GPU architecture of a build ---------------*- C++ -*-===//
+//===--- Targets.h - A GPU architecture of a build --------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CUDA_TIDY_DRIVER_TARGET_H
-#define CUDA_TIDY_DRIVER_TARGET_H
+#ifndef CUDA_TIDY_DRIVER_TARGETS_H
+#define CUDA_TIDY_DRIVER_TARGETS_H
 
+#include "analysis/Target.h"
 #include "driver/Paths.h"
 #include "driver/Serial.h"
 
 namespace clang::tidy::cuda::driver {
-/// `sm_90a` or `compute_80`.
-struct Target {
-  unsigned Number = 0;
-  char Suffix = 0;        ///< 'a' for one architecture, 'f' for its family.
-  bool IsVirtual = false; ///< PTX rather than machine code.
-  auto operator<=>(const Target &) const = default;
-  CUDA_TIDY_FIELDS(Number, Suffix, IsVirtual)
-
-  static std::optional<Target> parse(StringRef Name);
-  std::string name() const;
-
-  /// The flags that make Clang parse the device side as nvcc does.
-  Strings deviceFlags() const;
-};
+/// The flags that make Clang parse the device side as nvcc does.
+Strings deviceFlags(Target Device);
 
 /// The targets that a command line names.
 struct Targets {
@@ -49,4 +38,4 @@ struct Targets {
 
 } // namespace clang::tidy::cuda::driver
 
-#endif // CUDA_TIDY_DRIVER_TARGET_H
+#endif // CUDA_TIDY_DRIVER_TARGETS_H

@@ -1,34 +1,18 @@
-//===--- Target.cpp - A GPU architecture of a build -----------------------===//
+//===--- Targets.cpp - A GPU architecture of a build ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Target.h"
+#include "driver/Targets.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::driver {
-std::optional<Target> Target::parse(StringRef Name) {
-  Target T;
-  T.IsVirtual = Name.consume_front("compute_") || Name.consume_front("lto_");
-  if ((!T.IsVirtual && !Name.consume_front("sm_")) ||
-      Name.consumeInteger(10, T.Number) || T.Number < 10 || T.Number > 999)
-    return std::nullopt;
-  if (Name == "a" || Name == "f")
-    T.Suffix = Name.front();
-  else if (!Name.empty())
-    return std::nullopt;
-  return T;
-}
-
-std::string Target::name() const {
-  std::string Name = (IsVirtual ? "compute_" : "sm_") + std::to_string(Number);
-  return Suffix ? Name + Suffix : Name;
-}
-
-Strings Target::deviceFlags() const {
+Strings deviceFlags(Target Device) {
+  const unsigned Number = Device.Version;
+  const char Suffix = Device.Suffix;
   // Clang may not know the target, so it gets the nearest older one and the
   // macros are set by hand.
   auto Known = [](Target T) {
@@ -36,7 +20,7 @@ Strings Target::deviceFlags() const {
   };
   Target Nearest{std::max(Number, 35U), Suffix ? 'a' : '\0'};
   while (!Known(Nearest))
-    Nearest = {Nearest.Suffix ? Nearest.Number : Nearest.Number - 1};
+    Nearest = {Nearest.Suffix ? Nearest.Version : Nearest.Version - 1};
 
   std::string Value = std::to_string(Number * 10);
   std::string Feature = "__CUDA_ARCH_FEAT_SM" + std::to_string(Number) + "_ALL";
@@ -76,18 +60,18 @@ bool Targets::add(StringRef Arch, ArrayRef<std::string> Codes,
         Embedded.push_back({Number});
         Compiled.push_back({Number});
       }
-    Embedded.push_back({All.back() / 10 * 10, 0, /*IsVirtual=*/true});
+    Embedded.push_back({All.back() / 10 * 10, 0, /*IsPtx=*/true});
     return true;
   }
   std::optional<Target> T = Target::parse(Arch);
   if (!T)
     return false;
-  Compiled.push_back({T->Number, T->Suffix});
+  Compiled.push_back({T->Version, T->Suffix});
   if (Codes.empty()) {
-    llvm::append_values(Embedded, *T, Target{T->Number, T->Suffix, true});
+    llvm::append_values(Embedded, *T, Target{T->Version, T->Suffix, true});
     // `-arch=sm_90a` also embeds PTX that later GPUs can run.
-    if (T->Suffix == 'a' && !T->IsVirtual)
-      Embedded.push_back({T->Number, 0, true});
+    if (T->Suffix == 'a' && !T->IsPtx)
+      Embedded.push_back({T->Version, 0, true});
   }
   bool Understood = true;
   for (StringRef Code : Codes) {
@@ -105,7 +89,7 @@ void Targets::finish(unsigned Toolkit) {
     add(Toolkit >= 1300 ? "sm_75" : "sm_52", {}, Toolkit);
   for (std::vector<Target> *List : {&Embedded, &Compiled}) {
     llvm::sort(*List, [](Target A, Target B) {
-      return std::tie(A.IsVirtual, A) < std::tie(B.IsVirtual, B);
+      return std::tie(A.IsPtx, A) < std::tie(B.IsPtx, B);
     });
     List->erase(llvm::unique(*List), List->end());
   }
@@ -123,7 +107,7 @@ std::string Targets::describe() const {
 std::string Targets::archList() const {
   Strings Values;
   for (Target T : Compiled)
-    Values.push_back(std::to_string(T.Number * 10));
+    Values.push_back(std::to_string(T.Version * 10));
   Values.erase(llvm::unique(Values), Values.end());
   return llvm::join(Values, ",");
 }
