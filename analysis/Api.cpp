@@ -109,6 +109,7 @@ static constexpr Api Table[] = {
   {.Name = "cudaEventRecord", .Does = RecordEvent, .Stream = 1},
   {.Name = "cuEventRecord", .Does = RecordEvent, .Stream = 1},
   {.Name = "cudaMemPrefetchAsync", .Does = NoWait},
+  {.Name = "cudaSetDevice", .Does = NoWait},
 
   {.Name = "cudaGetDeviceProperties", .Does = DeviceProperties, .Pointer = 0},
   {.Name = "cudaGetLastError", .Does = LastError},

@@ -142,7 +142,7 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
   if (llvm::is_contained({"this_thread_block", "this_grid", "tiled_partition",
                           "coalesced_threads"},
                          Name) ||
-      isa<CXXConstructorDecl>(Call.Callee))
+      isa<CXXConstructorDecl, CXXConversionDecl>(Call.Callee))
     return Call.Result;
   const auto *Written = dyn_cast_or_null<CallExpr>(Call.Site);
   const auto *Member =

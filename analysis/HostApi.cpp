@@ -302,7 +302,11 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
           {here(Call.Site), snapshot(Source, Call.written(Row.Source))});
     if (Row.Memory != Space::Device) {
       // The device's name for mapped memory is valid on both sides.
-      forget(Subject, 8);
+      if (Row.Symbol < 0 && Source.Target &&
+          Source.Target->Where == Space::Pinned)
+        poke(Subject, 8, Source);
+      else
+        forget(Subject, 8);
       break;
     }
     Object &Made = Things.create(Space::Device);

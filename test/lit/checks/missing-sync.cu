@@ -58,3 +58,13 @@ float waitsForTheWrongThing(cudaEvent_t early) {
   count<<<1, 1>>>();
   return total + counter; // WARN: the host reads 'counter' while a kernel
 }
+
+__global__ void mark(int *p) { *p = 1; }
+int zeroCopy() {
+  int *mapped, *alias;
+  cudaHostAlloc(&mapped, sizeof(int), cudaHostAllocMapped);
+  cudaHostGetDevicePointer(&alias, mapped, 0);
+  mark<<<1, 1>>>(alias);
+  cudaSetDevice(1);
+  return *mapped; // WARN: 'mapped'
+}

@@ -143,3 +143,13 @@ __global__ void eachRow(float *p, int rows) {
   }
 }
 void allRows(float *p, float scale, int rows) { eachRow<<<dim3(scale * scale), 64>>>(p, rows); }
+
+// Making a tile does not synchronise it.
+__global__ void neighbour(float *p) {
+  __shared__ float slots[65];
+  slots[threadIdx.x] = p[threadIdx.x];
+  cooperative_groups::thread_block_tile<32> warp =
+      cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+  if (warp.thread_rank() < 16)
+    p[threadIdx.x] = slots[threadIdx.x + 16]; // WARN: that thread 16 writes
+}
