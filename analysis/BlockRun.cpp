@@ -163,18 +163,20 @@ Value BlockRun::readUnknown(const Value &Address, QualType Type,
   }
   // Data differs between threads only if the threads here read different
   // places.
-  std::optional<int64_t> Place;
-  const bool Scattered =
-      Address.Number.kind() == Op::Lanes &&
-      anyActive(Address.Number, [&](size_t Lane) {
-        return Address.Number.lane(Lane) !=
-               (Place = Place.value_or(Address.Number.lane(Lane)));
-      });
-  const bool IsData = Scattered && Target->Where != Space::Shared &&
-                      !IsParameter && !Type->isPointerType();
-  return Term::unknown(IsData                      ? Spread::ByData
-                       : Scattered && !IsParameter ? Spread::ByAnyData
-                                                   : Spread::Unknown);
+  SmallVector<int64_t, 256> Places;
+  if (Address.Number.kind() == Op::Lanes)
+    for (size_t Lane = 0; Lane < Threads; ++Lane)
+      if (Now.Route.Mask.lane(Lane))
+        Places.push_back(Address.Number.lane(Lane));
+  if (IsParameter || llvm::all_equal(Places))
+    return Term::unknown(Spread::Unknown);
+  if (Target->Where == Space::Shared || Type->isPointerType())
+    return Term::unknown(Spread::ByAnyData);
+  if (!llvm::is_sorted(Places))
+    llvm::sort(Places);
+  return Term::unknown(std::ranges::adjacent_find(Places) == Places.end()
+                           ? Spread::ByData
+                           : Spread::ByGroupData);
 }
 
 void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,

@@ -59,7 +59,7 @@ void BlockRun::barrier(const Expr *E) {
   DivergentBarrier Fact{scenario(Now.Route.Guesses), here(E)};
   const Spread Doubted =
       Now.Route.Doubts ? Now.Route.Doubts->Widest : Spread::Uniform;
-  if (Doubted == Spread::ByData && Seen.insert({E, nullptr}).second)
+  if (isGlobalData(Doubted) && Seen.insert({E, nullptr}).second)
     Facts.Barriers.push_back(Fact);
   if (Doubted != Spread::Uniform || allRunningAreHere())
     return;

@@ -73,7 +73,7 @@ Term Machine::integerArithmetic(BinaryOperatorKind Kind, const Term &L,
   const IntType Int = intTypeOf(Type);
   Steps += std::max(L.laneCount(), R.laneCount()) / 32;
   // What two threads' data have in common may cancel, as in `t < first + 4`.
-  if (L.spread() == Spread::ByData && R.spread() == Spread::ByData)
+  if (isGlobalData(L.spread()) && isGlobalData(R.spread()))
     return Term::unknown(Spread::ByAnyData);
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(Kind, L, R, Int.Signed);

@@ -29,6 +29,10 @@ void SharedLog::conflict(const Object *Target, Touch Earlier, int16_t Thread) {
   if (Before.Phase != After.Phase ||
       !areCompatible(Before.Doubts, After.Doubts))
     return;
+  // A test of data that threads have in common may single one of them out.
+  if (Before.Doubts && Before.Doubts == After.Doubts &&
+      Before.Doubts->Widest == Spread::ByAnyData)
+    return;
   // Which threads share a slot depends on the shape of the block.
   if (BlockGuessed && Before.Kind == AccessKind::Write &&
       After.Kind == AccessKind::Write)
@@ -115,7 +119,7 @@ void SharedLog::record(const Access &A, const Term &Returned) {
   }
   Into.UnseenWrites |= A.Route.Doubts && A.Kind != AccessKind::Read;
   Accesses.push_back({A.Where, A.Route.Doubts, A.Kind, Phase, WarpPhase,
-                      A.Volatile, A.Stored.spread() == Spread::ByData});
+                      A.Volatile, isGlobalData(A.Stored.spread())});
   auto ForEachSlot = [&](size_t Thread, auto Visit) {
     const int64_t Offset = A.Offset.lane(Thread);
     if (Offset < 0 || Offset > MaxOffset)

@@ -159,8 +159,9 @@ Term Term::select(const Term &Mask, const Term &IfSet, const Term &IfClear) {
     for (size_t I = 0; I < Values.size(); ++I)
       Values[I] = (Mask.lane(I) ? IfSet : IfClear).lane(I);
     Result = lanes(std::move(Values));
-  } else if (combined(IfSet.spread(), IfClear.spread()) == Spread::ByData) {
-    Result = unknown(Spread::ByData);
+  } else if (const Spread Both = combined(IfSet.spread(), IfClear.spread());
+             isGlobalData(Both)) {
+    Result = unknown(Both);
   }
   Result.Guesses = Mask.Guesses | IfSet.Guesses | IfClear.Guesses;
   return Result;

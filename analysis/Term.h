@@ -47,9 +47,10 @@ enum class Op : uint8_t {
 /// How a value differs between the threads of a block.
 enum class Spread : uint8_t {
   Uniform,
-  ById,      ///< A known function of the thread id.
-  ByData,    ///< Each thread read it from its own element of global memory.
-  ByAnyData, ///< Read from memory, but perhaps the same for all threads.
+  ById,        ///< A known function of the thread id.
+  ByData,      ///< Each thread read it from its own element of global memory.
+  ByGroupData, ///< Likewise, but some threads read the same element.
+  ByAnyData,   ///< Read from memory, but perhaps the same for all threads.
   Unknown,
 };
 
@@ -145,6 +146,10 @@ inline Term operator-(const Term &L, const Term &R) {
 }
 inline Term operator*(const Term &L, const Term &R) {
   return Term::apply(Op::Mul, L, R);
+}
+
+inline bool isGlobalData(Spread S) {
+  return S == Spread::ByData || S == Spread::ByGroupData;
 }
 
 /// The spread of a value computed from two others.

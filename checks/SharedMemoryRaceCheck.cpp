@@ -44,16 +44,24 @@ static const Stmt *placeForBarrier(Unit &TU, const Race &Fault) {
 }
 
 void SharedMemoryRaceCheck::analyze(Unit &TU) {
-  // One barrier ends all the races that cross its place.
+  // One barrier ends all the races that cross its place. Where none fits, those
+  // with the same earlier access are one fault.
   std::vector<Finding> Findings;
   llvm::DenseSet<const Expr *> Later;
-  llvm::DenseMap<const Stmt *, size_t> ByCure;
+  llvm::DenseMap<const Stmt *, size_t> ByCure, ByCause;
   for (const Race &Fault : TU.get<Pointers>().Threads.Races) {
     const Stmt *Place = placeForBarrier(TU, Fault);
     const std::string Array =
         Fault.Variable ? quoted(Fault.Variable) : "shared memory";
-    const auto [Entry, IsNew] =
-        ByCure.try_emplace(Place ? Place : Fault.Later.At, Findings.size());
+    const auto Cause = ByCause.find(Fault.Earlier.At);
+    const size_t Index =
+        ByCure
+            .try_emplace(Place ? Place : Fault.Later.At,
+                         Cause != ByCause.end() && !Place ? Cause->second
+                                                          : Findings.size())
+            .first->second;
+    ByCause.try_emplace(Fault.Earlier.At, Index);
+    const bool IsNew = Index == Findings.size();
     if (IsNew) {
       Finding &F = Findings.emplace_back(
           Fault.Later,
@@ -85,7 +93,7 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
       }
       F.noteScenario(Fault.When).suggest("add a barrier", Fix);
     }
-    Finding &F = Findings[Entry->second];
+    Finding &F = Findings[Index];
     if (!IsNew && !Later.contains(Fault.Later.At))
       F.note(Fault.Later,
              say("thread {0} {1} {2} here", number(Fault.LaterThread),

@@ -15,7 +15,7 @@ namespace clang::tidy::cuda::driver {
 /// One file and how to read it.
 struct Request {
   Compile Command;
-  /// For a header: a file that includes it, in case it cannot stand alone.
+  /// A file that includes this one, in case it cannot stand alone.
   std::optional<Compile> Includer;
   std::optional<UnsavedFile> Unsaved;
   /// The lengths, in preamble pieces, of prefixes that other files will use.

@@ -111,6 +111,20 @@ const IncludeScanner::Reach &IncludeScanner::reach(const Compile &Command) {
   return Entry->second;
 }
 
+const llvm::StringSet<> &IncludeScanner::namesIncludedIn(StringRef Directory) {
+  auto [Entry, IsNew] = NamesByFolder.try_emplace(Directory);
+  if (!IsNew)
+    return Entry->second;
+  std::error_code Error;
+  for (llvm::sys::fs::directory_iterator It(Directory, Error), End;
+       It != End && !Error; It.increment(Error))
+    if (const std::string &File = It->path();
+        isCudaPath(File) || isHeaderPath(File) || isHostSourcePath(File))
+      for (const Include &I : includesOf(File))
+        Entry->second.insert(path::filename(I.Name));
+  return Entry->second;
+}
+
 const Strings &IncludeScanner::filesNamed(StringRef Name, StringRef Root) {
   auto [Index, IsNew] = ByRootAndName.try_emplace(Root);
   if (IsNew)

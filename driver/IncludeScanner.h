@@ -30,6 +30,10 @@ public:
   /// lies in \p Root.
   void guessFlags(Compile &Command, StringRef Root);
 
+  /// The file names in the `#include` lines of the code directly in \p
+  /// Directory.
+  const llvm::StringSet<> &namesIncludedIn(StringRef Directory);
+
 private:
   struct Include {
     std::string Name;
@@ -48,6 +52,7 @@ private:
   llvm::StringMap<Strings> Defines;
   llvm::StringMap<std::string> Lookups;
   llvm::StringMap<Reach> Reaches;
+  llvm::StringMap<llvm::StringSet<>> NamesByFolder;
   llvm::StringMap<llvm::StringMap<Strings>> ByRootAndName;
 };
 

@@ -24,12 +24,12 @@ static bool isSource(StringRef File) {
   return (isCudaPath(File) && !isHeaderPath(File)) || isHostSourcePath(File);
 }
 
-static bool hasCudaKeywords(StringRef File) {
+static bool hasAnyOf(StringRef File, ArrayRef<StringRef> Words) {
   std::string Text = fs::is_regular_file(File)
                          ? llvm::expectedToOptional(readFile(File)).value_or("")
                          : "";
-  return StringRef(Text).contains("__global__") ||
-         StringRef(Text).contains("__device__");
+  return llvm::any_of(
+      Words, [&](StringRef Word) { return StringRef(Text).contains(Word); });
 }
 
 Project::Project(const Options &O) : O(O), Config(makeConfigProvider(O)) {}
@@ -90,8 +90,8 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
   if (O.CompileFlags)
     llvm::append_range(Command.CommandLine, *O.CompileFlags);
   // The nearest file of the same language is probably built alike.
-  bool IsCudaHeader =
-      !O.CompileFlags && isHeaderPath(File) && hasCudaKeywords(File);
+  bool IsCudaHeader = !O.CompileFlags && isHeaderPath(File) &&
+                      hasAnyOf(File, {"__global__", "__device__"});
   auto Language = [&](StringRef Path) {
     return isCudaPath(Path) || (IsCudaHeader && Path == File) ? 0
            : Path.ends_with(".c")                             ? 1
@@ -119,7 +119,8 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
   return Guessed;
 }
 
-Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
+std::optional<Compile>
+Project::includerOf(StringRef Header, ArrayRef<const Database *> Databases) {
   std::vector<CompileCommand> Candidates;
   for (const Database *Each : Databases)
     llvm::append_range(Candidates, Each->commands());
@@ -138,24 +139,47 @@ Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
     return Rank(A) > Rank(B);
   });
 
+  std::optional<Compile> Fragment;
   for (const CompileCommand &Candidate : Candidates) {
     Job Includer = Candidate.CommandLine.empty()
                        ? guessedJob(Candidate.Filename, {})
                        : jobFor(Candidate);
     const Compile &Whole = Includer.Work.Command;
     if (!Includer.Failure.empty() || (isCudaPath(Header) && !Whole.isCuda()) ||
-        !Scanner.reach(Whole).Headers.contains(Header))
+        Whole.File == Header || !Scanner.reach(Whole).Headers.contains(Header))
       continue;
-    Job Borrowed{{Whole, Whole}};
-    Compile &Own = Borrowed.Work.Command;
-    Own.File = Header;
-    if (!Own.isCuda())
-      Own.Arguments.push_back(StringRef(Whole.File).ends_with(".c")
-                                  ? "-xc-header"
-                                  : "-xc++-header");
-    return Borrowed;
+    // An includer that is itself included may not stand alone either.
+    if (!Candidate.CommandLine.empty() || !mayBeIncluded(Whole.File))
+      return Whole;
+    if (!Fragment)
+      Fragment = Whole;
   }
-  return guessedJob(Header, Databases);
+  return Fragment;
+}
+
+bool Project::mayBeIncluded(StringRef Source) {
+  const std::string Root = rootFor(Source);
+  for (StringRef Directory = path::parent_path(Source); !Directory.empty();
+       Directory = path::parent_path(Directory)) {
+    if (Scanner.namesIncludedIn(Directory).contains(path::filename(Source)))
+      return true;
+    if (Directory.size() <= Root.size())
+      break;
+  }
+  return false;
+}
+
+Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
+  const std::optional<Compile> Whole = includerOf(Header, Databases);
+  if (!Whole)
+    return guessedJob(Header, Databases);
+  Job Borrowed{{*Whole, Whole}};
+  Compile &Own = Borrowed.Work.Command;
+  Own.File = Header;
+  if (!Own.isCuda())
+    Own.Arguments.push_back(
+        StringRef(Whole->File).ends_with(".c") ? "-xc-header" : "-xc++-header");
+  return Borrowed;
 }
 
 Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
@@ -177,9 +201,16 @@ Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
     if (!Jobs.empty())
       return Jobs;
   }
-  bool Borrows = isHeaderPath(File) && (!O.CompileFlags || isCudaPath(File));
-  return std::vector{Borrows ? headerJob(File, *Databases)
-                             : guessedJob(File, *Databases)};
+  if (isHeaderPath(File) && (!O.CompileFlags || isCudaPath(File)))
+    return std::vector{headerJob(File, *Databases)};
+  Job Guessed = guessedJob(File, *Databases);
+  // Many a kernels.cu is only ever compiled as part of its main.cu. A program
+  // is
+  // not: a test that includes it leaves its main() out.
+  if (Guessed.Failure.empty() && Guessed.Work.Command.isCuda() &&
+      mayBeIncluded(File) && !hasAnyOf(File, {"int main(", "int main ("}))
+    Guessed.Work.Includer = includerOf(File, *Databases);
+  return std::vector{std::move(Guessed)};
 }
 
 Expected<std::vector<Job>> Project::jobsBelow(StringRef Directory) {

@@ -31,6 +31,10 @@ private:
   Job jobFor(const tooling::CompileCommand &Command);
   Job guessedJob(StringRef File, ArrayRef<const Database *> Databases);
   Job headerJob(StringRef Header, ArrayRef<const Database *> Databases);
+  std::optional<Compile> includerOf(StringRef Header,
+                                    ArrayRef<const Database *> Databases);
+  /// Whether a file beside or above \p Source includes one of its name.
+  bool mayBeIncluded(StringRef Source);
   std::string rootFor(StringRef File) const;
 
   const Options &O;

@@ -153,3 +153,22 @@ __global__ void neighbour(float *p) {
   if (warp.thread_rank() < 16)
     p[threadIdx.x] = slots[threadIdx.x + 16]; // WARN: that thread 16 writes
 }
+
+// Every row of the block stores the same values.
+__global__ void sameRow(const float *in, float *out) {
+  __shared__ float row[32];
+  row[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[32 * threadIdx.y + threadIdx.x] = row[31 - threadIdx.x];
+}
+void rows(float *p) { sameRow<<<1, dim3(32, 4)>>>(p, p); }
+
+// One thread finds the step in a running sum; any number find a positive item.
+__global__ void findStep(const int *in, int wanted) {
+  __shared__ int sums[129], found, positive;
+  sums[threadIdx.x + 1] = in[threadIdx.x];
+  __syncthreads();
+  if (sums[threadIdx.x] < wanted && sums[threadIdx.x + 1] >= wanted) found |= threadIdx.x;
+  if (in[threadIdx.x] > 0) positive += 1; // WARN: of 'positive'
+}
+void steps(int *p) { findStep<<<1, 128>>>(p, 7); }
