@@ -231,7 +231,7 @@ void BlockRun::onCompare(const BinaryOperator *E, const Term &L,
   llvm::erase_if(Guards, [E](const LooseGuard &Old) { return Old.Test == E; });
   if (Term Equal = Term::apply(Op::Equal, Index, Bound);
       !Equal.is(0) && Guards.size() < 8)
-    Guards.push_back({E, std::move(Equal), Bound});
+    Guards.push_back({E, std::move(Equal), Bound, Index.lane(0)});
 }
 
 void BlockRun::checkBounds(const Value &Address, int64_t Size, bool Writes,
@@ -255,13 +255,16 @@ void BlockRun::checkBounds(const Value &Address, int64_t Size, bool Writes,
     return;
   }
 
-  // With no extent, a guard that admits item N of a grid made for N is enough.
+  // With no extent, a guard that admits item N of a grid made for N is enough,
+  // if the items are counted from zero.
   const LooseGuard *Guard = nullptr;
   if (!Limit && Offset.kind() == Op::Lanes && Target.Where != Space::Shared &&
       Target.Where != Space::Local)
     for (const LooseGuard &Loose : Guards)
-      for (const Term &Count : Sizes.Covered)
-        if (Count.same(Loose.Bound) && Count.Guesses == Loose.Bound.Guesses &&
+      for (const auto &[Count, Group] : Sizes.Covered)
+        if (Count.same(Loose.Bound) &&
+            Term::apply(Op::Rem, Loose.First, Group).is(0) &&
+            Count.Guesses == Loose.Bound.Guesses &&
             (Offset.Guesses & Count.Guesses) &&
             Loose.Equal.kind() == Op::Lanes &&
             (Now.Route.Guesses & Count.Guesses))

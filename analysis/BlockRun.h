@@ -64,6 +64,8 @@ private:
   struct LooseGuard {
     const BinaryOperator *Test;
     Term Equal, Bound;
+    /// What the block's first thread compared.
+    int64_t First;
   };
   struct PartialBarrier {
     DivergentBarrier Fact;

@@ -11,6 +11,12 @@ namespace clang::tidy::cuda {
 /// How far back a repeated condition is recognised.
 static constexpr unsigned MaxRecalledDoubts = 32;
 
+/// Whether the two are the sides of one branch.
+static bool areOpposite(const Doubt *A, const Doubt *B) {
+  return A && B && A->Outer == B->Outer && A->Holds != B->Holds &&
+         A->Condition.same(B->Condition);
+}
+
 /// How the values of two states are to be combined.
 struct Machine::Join {
   Join(const State &A, const State &B, bool Widen) : Widen(Widen) {
@@ -20,10 +26,14 @@ struct Machine::Join {
       if (D && D->Widest != Spread::Uniform)
         Cause = Spread::Unknown;
     Guesses = A.Route.Guesses | B.Route.Guesses;
+    if (const Doubt *D = A.Route.Doubts; areOpposite(D, B.Route.Doubts))
+      Condition = D->Holds ? D->Condition : D->Condition.isZero();
   }
   bool Widen;
   /// The first state's threads, if no thread is in both.
   std::optional<Term> Mask;
+  /// What leads to the first state rather than the second, if known.
+  Term Condition;
   Spread Cause = Spread::Uniform;
   GuessSet Guesses;
   /// Objects that can now be changed through a pointer we no longer know.
@@ -170,7 +180,7 @@ Value Machine::joinValues(const Value &A, const Value &B, Join &How) {
         combined(How.Cause, combined(A.Number.spread(), B.Number.spread())));
   } else {
     Result.Number =
-        How.Widen ? Term() : Term::apply(Op::Either, A.Number, B.Number);
+        How.Widen ? Term() : Term::either(How.Condition, A.Number, B.Number);
     if (Result.Number.kind() == Op::Unknown) {
       Result.Number = Things.symbol();
       Result.Number.SizeOfPower =
@@ -234,8 +244,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
 const Doubt *Machine::joinDoubts(const Doubt *A, const Doubt *B) {
   if (A == B)
     return A;
-  if (A && B && A->Outer == B->Outer && A->Holds != B->Holds &&
-      A->Condition.same(B->Condition))
+  if (areOpposite(A, B))
     return A->Outer;
   const Spread Widest = combined(A ? A->Widest : Spread::Uniform,
                                  B ? B->Widest : Spread::Uniform);

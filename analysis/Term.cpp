@@ -167,6 +167,24 @@ Term Term::select(const Term &Mask, const Term &IfSet, const Term &IfClear) {
   return Result;
 }
 
+Term Term::either(const Term &Condition, const Term &Then, const Term &Else) {
+  Term Result = apply(Op::Either, Then, Else);
+  if (!Then.same(Else) && Result.Kind == Op::Either &&
+      Condition.Kind != Op::Unknown &&
+      unsigned(Result.Size) + Condition.Size <= MaxFormulaSize) {
+    Result.Parts->Operands.push_back(Condition);
+    Result.Size += Condition.Size;
+  }
+  return Result;
+}
+
+bool Term::mentions(const Term &Symbol) const {
+  return same(Symbol) ||
+         (isFormula() && llvm::any_of(Parts->Operands, [&](const Term &Part) {
+            return Part.mentions(Symbol);
+          }));
+}
+
 bool Term::same(const Term &Other) const {
   if (Kind != Other.Kind || Kind == Op::Unknown)
     return false;
@@ -217,6 +235,17 @@ Term Term::substitute(llvm::function_ref<Term(const Term &)> ValueOf) const {
   if (!isFormula())
     return *this;
   if (Kind == Op::Either) {
+    // An input that replaces a default says more than the default does.
+    auto Overrides = [&](const Term &Side) {
+      return Side.isInput() && !Parts->Operands[2].mentions(Side);
+    };
+    if (Parts->Operands.size() > 2 && !Overrides(left()) && !Overrides(right()))
+      if (const Term Test = Parts->Operands[2].substitute(ValueOf);
+          Test.constant()) {
+        Term Side = (Test.is(0) ? right() : left()).substitute(ValueOf);
+        Side.Guesses |= Test.Guesses;
+        return Side;
+      }
     Term Side = (right().isInput() ? right() : left()).substitute(ValueOf);
     // The branch that chose this side may rule out the rest of the scenario.
     if (!left().isInput() && !right().isInput())

@@ -82,6 +82,10 @@ public:
   /// \p IfSet for the threads whose \p Mask is non-zero, else \p IfClear.
   static Term select(const Term &Mask, const Term &IfSet, const Term &IfClear);
 
+  /// \p Then or \p Else, by a \p Condition that may become known with its
+  /// symbols.
+  static Term either(const Term &Condition, const Term &Then, const Term &Else);
+
   Op kind() const { return Kind; }
   std::optional<int64_t> constant() const {
     return Kind == Op::Constant ? std::optional(Number) : std::nullopt;
@@ -127,6 +131,7 @@ private:
   };
 
   static Term combine(Op Kind, const Term &L, const Term &R, bool Signed);
+  bool mentions(const Term &Symbol) const;
   void copyOrigin(const Term &From);
   void inheritUnits(Op Kind, const Term &L, const Term &R);
 

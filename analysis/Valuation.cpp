@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/Valuation.h"
-#include "analysis/Polynomial.h"
 
 namespace clang::tidy::cuda {
 
@@ -122,10 +121,14 @@ Valuation::Valuation(const Launch *L, const Doubt *Conditions,
                        ? llvm::divideCeil(Trial, *Block[Axis].constant())
                        : 1;
       Grid[Axis].Guesses = guess(!L).Guesses;
-      if (L)
-        LostGrid |= Grid[Axis].Guesses & ~WildGuess;
+
     } else if (const auto Rounded = asRoundUp(L->Grid[Axis])) {
-      Covered.push_back(resolve(Rounded->Count));
+      Covered.push_back({resolve(Rounded->Count), resolve(Rounded->Group)});
+    }
+    if (L && (Grid[Axis].Guesses & WildGuess)) {
+      const GuessSet Mark = guess(/*IsInput=*/false).Guesses;
+      Grid[Axis].Guesses |= Mark;
+      LostGrid |= Mark & ~WildGuess;
     }
     GridGuesses |= Grid[Axis].Guesses;
   }

@@ -8,6 +8,7 @@
 #define CUDA_TIDY_ANALYSIS_VALUATION_H
 
 #include "analysis/Launches.h"
+#include "analysis/Polynomial.h"
 
 namespace clang::tidy::cuda {
 
@@ -32,7 +33,7 @@ public:
   GuessSet LostGrid = 0;
   bool BlockGuessed = false;
   /// What the grid's axes were rounded up from.
-  SmallVector<Term, 3> Covered;
+  SmallVector<RoundUp, 3> Covered;
 
 private:
   Term assign(const Term &Symbol, int64_t Number);

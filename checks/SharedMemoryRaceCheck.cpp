@@ -21,26 +21,40 @@ private:
 
 } // namespace
 
+static bool holdsEarlier(const Stmt *S, const Race &Fault) {
+  return anyStmt(S, [&](const Stmt *Part) {
+    bool Found = Part == Fault.Earlier.At;
+    for (const Trail *Step = Fault.Earlier.Via; Step; Step = Step->Outer)
+      Found |= Part == Step->Call;
+    return Found;
+  });
+}
+
 /// The largest statement that starts between the two accesses and that all the
 /// threads of a block reach together.
-static const Stmt *placeForBarrier(Unit &TU, const Race &Fault) {
+static const Stmt *
+placeForBarrier(Unit &TU, const Race &Fault,
+                const llvm::DenseMap<const Stmt *, size_t> &Planned) {
   const Body &In =
       *TU.bodyOf(Fault.Later.Via ? Fault.Later.Via->Callee : Fault.When.Kernel);
-  auto HoldsEarlier = [&](const Stmt *S) {
-    return anyStmt(S, [&](const Stmt *Part) {
-      bool Found = Part == Fault.Earlier.At;
-      for (const Trail *Step = Fault.Earlier.Via; Step; Step = Step->Outer)
-        Found |= Part == Step->Call;
-      return Found;
-    });
-  };
   const Stmt *Best = nullptr;
-  for (const Stmt *S = Fault.Later.At; In.parent(S) && !HoldsEarlier(S);
+  for (const Stmt *S = Fault.Later.At; In.parent(S) && !holdsEarlier(S, Fault);
        S = In.parent(S))
     if (isa<CompoundStmt>(In.parent(S)) && !isa<SwitchCase, LabelStmt>(S) &&
         !TU.get<Pointers>().Threads.Divergent.contains(S->getBeginLoc()))
       Best = S;
-  return runsOnHost(In.Function) ? nullptr : Best;
+  if (!Best || runsOnHost(In.Function))
+    return nullptr;
+  // A barrier that is planned for an earlier statement may do as well.
+  const auto Siblings = cast<CompoundStmt>(In.parent(Best))->body();
+  for (const Stmt *S : llvm::reverse(
+           llvm::make_range(Siblings.begin(), llvm::find(Siblings, Best)))) {
+    if (holdsEarlier(S, Fault))
+      break;
+    if (Planned.contains(S))
+      return S;
+  }
+  return Best;
 }
 
 void SharedMemoryRaceCheck::analyze(Unit &TU) {
@@ -50,7 +64,7 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
   llvm::DenseSet<const Expr *> Later;
   llvm::DenseMap<const Stmt *, size_t> ByCure, ByCause;
   for (const Race &Fault : TU.get<Pointers>().Threads.Races) {
-    const Stmt *Place = placeForBarrier(TU, Fault);
+    const Stmt *Place = placeForBarrier(TU, Fault, ByCure);
     const std::string Array =
         Fault.Variable ? quoted(Fault.Variable) : "shared memory";
     const auto Cause = ByCause.find(Fault.Earlier.At);

@@ -172,3 +172,12 @@ __global__ void findStep(const int *in, int wanted) {
   if (in[threadIdx.x] > 0) positive += 1; // WARN: of 'positive'
 }
 void steps(int *p) { findStep<<<1, 128>>>(p, 7); }
+
+// One barrier is missing, so there is one finding.
+__global__ void twoReads(int *p) {
+  __shared__ int low, high;
+  if (threadIdx.x == 40) low = p[0], high = p[1];
+  const int a = low; // WARN: of 'low'
+  const int b = high;
+  p[threadIdx.x] = b - a;
+}

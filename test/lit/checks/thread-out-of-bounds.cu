@@ -91,3 +91,18 @@ void typedIn() {
   cudaMalloc(&p, c * sizeof(int));
   computed<<<(c + 63) / 64, 64>>>(p);
 }
+
+// Rounding up by a test is rounding up too.
+static int blocksFor(int n, int size) { return n % size != 0 ? n / size + 1 : n / size; }
+__global__ void tested(int *p) { p[id()] = 4; } // WARN: threads 1,000 to 1,023 write past
+void byRemainder(int n) {
+  int *p;
+  cudaMalloc(&p, n * sizeof(int));
+  tested<<<blocksFor(n, 64), 64>>>(p);
+}
+
+__global__ void fromOne(int *p, int n) {
+  const int item = id() + 1;
+  if (item <= n) p[item] = 5;
+}
+void oneBased(int *p, int n) { fromOne<<<(n + 63) / 64, 64>>>(p, n); }
