@@ -115,11 +115,8 @@ const llvm::StringSet<> &IncludeScanner::namesIncludedIn(StringRef Directory) {
   auto [Entry, IsNew] = NamesByFolder.try_emplace(Directory);
   if (!IsNew)
     return Entry->second;
-  std::error_code Error;
-  for (llvm::sys::fs::directory_iterator It(Directory, Error), End;
-       It != End && !Error; It.increment(Error))
-    if (const std::string &File = It->path();
-        isCudaPath(File) || isHeaderPath(File) || isHostSourcePath(File))
+  for (const std::string &File : listDirectory(Directory))
+    if (isCudaPath(File) || isHeaderPath(File) || isHostSourcePath(File))
       for (const Include &I : includesOf(File))
         Entry->second.insert(path::filename(I.Name));
   return Entry->second;

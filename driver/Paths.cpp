@@ -40,12 +40,14 @@ bool isWithin(StringRef Path, StringRef Directory) {
          (Path.empty() || Path.front() == '/');
 }
 
-Strings listDirectory(const Twine &Directory) {
+Strings listDirectory(const Twine &Directory, std::error_code *Failure) {
   Strings Entries;
   std::error_code Error;
   for (fs::directory_iterator It(Directory, Error), End; It != End && !Error;
        It.increment(Error))
     Entries.push_back(It->path());
+  if (Failure)
+    *Failure = Error;
   llvm::sort(Entries);
   return Entries;
 }

@@ -27,7 +27,8 @@ std::string realPath(const Twine &Path);
 bool isWithin(StringRef Path, StringRef Directory);
 
 /// The paths of the entries of \p Directory, sorted.
-Strings listDirectory(const Twine &Directory);
+Strings listDirectory(const Twine &Directory,
+                      std::error_code *Failure = nullptr);
 
 /// Whether the extension is that of a CUDA source or header.
 bool isCudaPath(StringRef Path);

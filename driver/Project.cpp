@@ -214,8 +214,11 @@ Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
 }
 
 Expected<std::vector<Job>> Project::jobsBelow(StringRef Directory) {
-  Strings Files = listSourceTree(Directory);
   std::vector<Job> Jobs;
+  Strings Files =
+      listSourceTree(Directory, [&](StringRef Folder, std::error_code Error) {
+        Jobs.push_back(failedJob(Folder, Error.message()));
+      });
   llvm::StringSet<> Reached;
   bool HasHeaders = llvm::any_of(Files, [](StringRef File) {
     return isCudaPath(File) && isHeaderPath(File);

@@ -82,9 +82,14 @@ static bool isSourceName(StringRef Path) {
          isFortranPath(Path);
 }
 
-static void walk(StringRef Directory, IgnoreRules Rules, Strings &Found) {
+static void walk(StringRef Directory, IgnoreRules Rules, Strings &Found,
+                 OnUnreadable Complain) {
+  std::error_code Error;
+  const Strings Entries = listDirectory(Directory, &Error);
+  if (Error && Complain)
+    Complain(Directory, Error);
   addRules(Rules, Directory);
-  for (const std::string &Entry : listDirectory(Directory)) {
+  for (const std::string &Entry : Entries) {
     StringRef Name = path::filename(Entry);
     if (Name.starts_with(".") || Name == "CMakeFiles" || Name == "node_modules")
       continue;
@@ -93,14 +98,14 @@ static void walk(StringRef Directory, IgnoreRules Rules, Strings &Found) {
         fs::file_type::directory_file) {
       if (!Rules.ignores(Entry, true) && !fs::exists(Entry + "/pyvenv.cfg") &&
           !fs::exists(Entry + "/conda-meta"))
-        walk(Entry, Rules, Found);
+        walk(Entry, Rules, Found, Complain);
     } else if (isSourceName(Entry) && !Rules.ignores(Entry, false)) {
       Found.push_back(Entry);
     }
   }
 }
 
-Strings listSourceTree(StringRef Directory) {
+Strings listSourceTree(StringRef Directory, OnUnreadable Complain) {
   std::string Root = checkoutRoot(Directory);
   SmallVector<StringRef> Above;
   for (StringRef At = Directory; !Root.empty() && At != Root;)
@@ -115,7 +120,7 @@ Strings listSourceTree(StringRef Directory) {
   Strings Found;
   walk(Directory,
        IsIgnored || Rules.ignores(Directory, true) ? IgnoreRules() : Rules,
-       Found);
+       Found, Complain);
   return Found;
 }
 

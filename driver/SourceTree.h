@@ -30,9 +30,12 @@ private:
 /// The top of the git checkout that holds \p Directory; empty if there is none.
 std::string checkoutRoot(StringRef Directory);
 
+using OnUnreadable =
+    llvm::function_ref<void(StringRef Folder, std::error_code)>;
+
 /// The files below \p Directory, sorted, except what git ignores and what lies
 /// in hidden folders, CMake's scratch folders or Python environments.
-Strings listSourceTree(StringRef Directory);
+Strings listSourceTree(StringRef Directory, OnUnreadable Complain = nullptr);
 
 } // namespace clang::tidy::cuda::driver
 

@@ -51,6 +51,11 @@ config.substitutions += [
     ("%root", config.source_dir),
 ]
 
+# Root is bound by a file's permissions only without these capabilities.
+drop = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+if not drop or (shutil.which(drop[0]) and subprocess.call([*drop, "true"]) == 0):
+    config.available_features.add("permissions")
+    config.substitutions.append(("%unprivileged", " ".join(drop)))
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if config.sanitized:
