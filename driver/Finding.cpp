@@ -9,7 +9,9 @@
 
 namespace clang::tidy::cuda::driver {
 ArrayRef<Edit> Finding::fix(bool FromNotes) const {
-  if (!Main.Fix.empty() || !FromNotes)
+  // A note of the compiler's mostly says how to silence it, right or wrong.
+  if (!Main.Fix.empty() || !FromNotes ||
+      StringRef(Check).starts_with("clang-diagnostic-"))
     return Main.Fix;
   ArrayRef<Edit> Found;
   for (const Message &Note : Notes) {

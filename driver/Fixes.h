@@ -40,6 +40,8 @@ public:
   void vouchFor(ArrayRef<Edit> Fix, const Inputs &Used,
                 const Strings &Protected);
 
+  void refuse(const std::string &File, StringRef Why) { Refused[File] = Why; }
+
   /// All files of \p Fix must have been vouched for.
   void add(ArrayRef<Edit> Fix);
 

@@ -121,7 +121,7 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
     say("note")
         << "files with compile errors were not fixed; --fix-errors would\n";
   unsigned Applied = 0;
-  std::set<std::string> Changed, Errors;
+  std::set<std::string> Changed, Restored, Errors;
   Fixer::Summary Last;
   for (unsigned Number = 1;; ++Number) {
     Last = Current->applyFixes(Style);
@@ -139,15 +139,19 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
                       Error->Main.Text);
         const Fixer::Summary Undone = Current->Fixes.undo(R.Used);
         Errors.insert(Undone.Errors.begin(), Undone.Errors.end());
-        for (const std::string &File : Undone.Changed)
+        for (const std::string &File : Undone.Changed) {
           Standing.erase(File);
+          Restored.insert(File);
+        }
       });
     Applied += Current->Fixes.standing();
     Changed.merge(Standing);
-    if (!Repeats || !Errors.empty() || selectsByLine(O) ||
-        Number == MaxFixRounds)
+    if (!Repeats || selectsByLine(O) || Number == MaxFixRounds)
       break;
     Current = std::move(Next);
+    // Another file that includes one of these would offer the same fixes again.
+    for (const std::string &File : Restored)
+      Current->Fixes.refuse(File, "its fixes broke a file");
   }
   for (const std::string &Error : Errors)
     say("error") << Error << "\n";
