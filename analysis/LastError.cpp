@@ -60,26 +60,6 @@ bool LastErrors::reads(const FunctionDecl *Function) {
   return Reads[Code] = Result;
 }
 
-/// Whether \p S runs only after some CUDA call has been seen to fail.
-static bool handlesFailure(const Body &In, const Stmt *S) {
-  const ASTContext &Context = In.Function->getASTContext();
-  for (const Stmt *Parent = In.parent(S); Parent;
-       Parent = In.parent(S = Parent))
-    if (const auto *If = dyn_cast<IfStmt>(Parent);
-        If && If->getThen() == S && If->getCond()) {
-      const auto Test = asStatusTest(Context, If->getCond());
-      return Test ? Test->FailsIfTrue
-                  : anyStmt(If->getCond(),
-                            [](const Stmt *Part) {
-                              return isa<Expr>(Part) &&
-                                     statusKind(cast<Expr>(Part)->getType());
-                            }) &&
-                        isa<UnaryOperator, BinaryOperator>(
-                            If->getCond()->IgnoreParenImpCasts());
-    }
-  return false;
-}
-
 LastErrors::Step LastErrors::classify(const Body &In,
                                       const CFGElement &Element) {
   if (const auto Destructor = Element.getAs<CFGAutomaticObjDtor>())

@@ -38,6 +38,25 @@ std::optional<StatusTest> asStatusTest(const ASTContext &Context,
   return std::nullopt;
 }
 
+bool handlesFailure(const Body &In, const Stmt *S) {
+  const ASTContext &Context = In.Function->getASTContext();
+  for (const Stmt *Parent = In.parent(S); Parent;
+       Parent = In.parent(S = Parent))
+    if (const auto *If = dyn_cast<IfStmt>(Parent);
+        If && If->getThen() == S && If->getCond()) {
+      const auto Test = asStatusTest(Context, If->getCond());
+      return Test ? Test->FailsIfTrue
+                  : anyStmt(If->getCond(),
+                            [](const Stmt *Part) {
+                              return isa<Expr>(Part) &&
+                                     statusKind(cast<Expr>(Part)->getType());
+                            }) &&
+                        isa<UnaryOperator, BinaryOperator>(
+                            If->getCond()->IgnoreParenImpCasts());
+    }
+  return false;
+}
+
 static bool isInAssert(const ASTContext &Context, const Expr *E) {
   return enclosingMacro(Context, E->getEndLoc(), "assert").isValid();
 }
@@ -299,11 +318,14 @@ std::vector<LostStatus> lostStatuses(Unit &TU) {
           (!Call->getDirectCallee() && !isLibrary(Made.Callee)))
         continue;
       const Outcome What = outcomeOf(TU, *Code, Call);
-      // A bare cudaGetLastError() clears the error on purpose.
+      // A cudaGetLastError() that is bare, or that follows a failure, clears
+      // the
+      // error on purpose.
       const bool ReadsError = hasRole(Made.Callee, Role::LastError);
       if (What.Is == Fate::Used ||
           (ReadsError
-               ? What.Is == Fate::Dropped || What.Is == Fate::OnlyAsserted
+               ? What.Is == Fate::Dropped || What.Is == Fate::OnlyAsserted ||
+                     handlesFailure(*Code, Call)
                : !Judge.mayFail(Made.Callee)))
         continue;
       const bool IsRuntimeApi = Kind->isRuntime() && isLibrary(Made.Callee) &&

@@ -51,6 +51,9 @@ struct StatusTest {
 std::optional<StatusTest> asStatusTest(const ASTContext &Context,
                                        const Expr *Condition);
 
+/// Whether \p S runs only after some CUDA call has been seen to fail.
+bool handlesFailure(const Body &In, const Stmt *S);
+
 /// What becomes of the value of \p E.
 Outcome outcomeOf(Unit &TU, const Body &In, const Expr *E, unsigned Depth = 0);
 std::vector<LostStatus> lostStatuses(Unit &TU);

@@ -98,3 +98,12 @@ static cudaError_t wait(bool checked = true) {
   return cudaDeviceSynchronize();
 }
 void byFlag() { wait(); }
+
+bool clearsAfterFailure(float *p) {
+  cudaError_t status = cudaMemset(p, 0, 4);
+  if (status != cudaSuccess) {
+    status = cudaGetLastError();
+    return false;
+  }
+  return true;
+}
