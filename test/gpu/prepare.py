@@ -155,7 +155,7 @@ def main(tool: str, folder: Path) -> None:
         fixed.write_text(original)
         # Without these two, a program changes only if its own fix applies.
         for checks in ("-cuda-unchecked-*", "cuda-*"):
-            command = [tool, f"--checks={checks}", "--fix", "--fix-notes", str(fixed)]
+            command = [tool, f"--config={{Checks: {checks}}}", "--fix", "--fix-notes", str(fixed)]
             subprocess.run([*command, "--", "-arch=sm_90"], check=True, capture_output=True)
             if fixed.read_text() == original:
                 sys.exit(f"{name}: no fix was applied")
