@@ -165,16 +165,24 @@ bool Body::isOtherSideOf(bool Device) const {
          testsArch();
 }
 
-bool Body::testsArch() const {
+StringRef Body::text() const {
   const ASTContext &Context = Function->getASTContext();
-  if (!TestsArch) {
-    const SourceManager &SM = Context.getSourceManager();
-    TestsArch = Lexer::getSourceText(
-                    SM.getExpansionRange(Function->getBody()->getSourceRange()),
-                    SM, Context.getLangOpts())
-                    .contains("__CUDA_ARCH__");
-  }
+  const SourceManager &SM = Context.getSourceManager();
+  return Lexer::getSourceText(
+      SM.getExpansionRange(Function->getBody()->getSourceRange()), SM,
+      Context.getLangOpts());
+}
+
+bool Body::testsArch() const {
+  if (!TestsArch)
+    TestsArch = text().contains("__CUDA_ARCH__");
   return *TestsArch;
+}
+
+bool Body::offloads() const {
+  if (!Offloads)
+    Offloads = text().contains("pragma acc") || text().contains("omp target");
+  return *Offloads;
 }
 
 const Stmt *Body::parent(const Stmt *S) const {

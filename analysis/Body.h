@@ -63,6 +63,8 @@ public:
   bool testsArch() const;
   /// Whether it does, and this parse is of the other side.
   bool isOtherSideOf(bool Device) const;
+  /// Whether OpenACC or OpenMP may run a part of it on the device.
+  bool offloads() const;
   const Stmt *parent(const Stmt *S) const;
   /// The nearest parent that is not a parenthesis or something implicit.
   const Stmt *user(const Stmt *S) const;
@@ -78,10 +80,11 @@ public:
 
 private:
   void walk(const Stmt *S, bool Live, unsigned Depth);
+  StringRef text() const;
   void record(const Stmt *S, bool Live);
 
   llvm::DenseMap<const VarDecl *, const DeclStmt *> Declarations;
-  mutable std::optional<bool> TestsArch;
+  mutable std::optional<bool> TestsArch, Offloads;
   mutable std::unique_ptr<ParentMap> Parents;
   mutable std::optional<std::unique_ptr<CFG>> Graph;
   mutable llvm::DenseMap<const Stmt *, Point> Points;

@@ -20,6 +20,7 @@ static constexpr unsigned SmallFunction = 120;
 
 void HostRun::run(const Body &Root) {
   MaxSteps = MaxStepsPerRoot;
+  Start = &Root;
   const size_t FirstLaunch = Facts.Launches.size(),
                FirstForeign = Facts.Threads.Foreign.size();
   Plan.Entered.insert(&Root);
@@ -102,6 +103,13 @@ Pointer HostRun::snapshot(const Value &V, const Expr *Written) {
   return Result;
 }
 
+bool HostRun::mayBeOffloaded() {
+  for (const Trail *Step = Via; Step; Step = Step->Outer)
+    if (const Body *Code = TU.bodyOf(Step->Callee); Code && Code->offloads())
+      return true;
+  return Start->offloads();
+}
+
 void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
                     const FunctionDecl *Through) {
   if (!Address.Target || !E)
@@ -120,8 +128,9 @@ void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
         if (Whole || Into == 0 || (Into > 0 && Into < Pending.Bytes.constant()))
           Racing = &Pending;
       }
-  if (!Racing && Address.Target->Where != Space::Device &&
-      !(Known && Known->Freed))
+  if ((!Racing && Address.Target->Where != Space::Device &&
+       !(Known && Known->Freed)) ||
+      mayBeOffloaded())
     return;
   Facts.Accesses.push_back({here(E), snapshot(Address, nullptr), Writes, false,
                             Through,

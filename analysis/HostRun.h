@@ -83,8 +83,11 @@ private:
   std::optional<Value> makeSmartPointer(Invocation &Call);
   std::optional<Value> callContainer(Invocation &Call);
 
+  bool mayBeOffloaded();
+
   HostPlan &Plan;
   Pointers &Facts;
+  const Body *Start = nullptr;
   llvm::DenseSet<const Body *> EnteredHere;
   llvm::DenseMap<const FunctionDecl *, std::pair<Term, Event>> OptIns;
   /// The streams that we saw created, and whether each is non-blocking.

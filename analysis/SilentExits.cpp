@@ -37,6 +37,13 @@ failurePath(const Body &In, const IfStmt *If, const StatusTest &Test) {
   return {std::next(llvm::find(Block->body(), If)), Block->body_end()};
 }
 
+static bool isGivenStatus(const ASTContext &Context, const CallExpr *Call) {
+  return llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+    return statusKind(Argument->IgnoreParenCasts()->getType()) &&
+           !constantOf(Context, Argument);
+  });
+}
+
 std::vector<SilentExit> silentExits(Unit &TU) {
   std::vector<SilentExit> Exits;
   for (const Body *Code : TU.functions())
@@ -58,14 +65,17 @@ std::vector<SilentExit> silentExits(Unit &TU) {
         continue;
       // A checker that is handed the status has had its say already.
       if (const auto *Call = dyn_cast<CallExpr>(Subject);
-          Held ? false
-               : !Call || !isLibrary(calleeOf(Call) ? calleeOf(Call)
-                                                    : Code->Function))
+          !Held && (!Call || !calleeOf(Call) || !isLibrary(calleeOf(Call)) ||
+                    isGivenStatus(TU.Context, Call)))
         continue;
       auto Describes = [&](const Stmt *S) {
         const auto *Call = dyn_cast<CallExpr>(S);
         const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
+        // A macro that names its argument twice prints the status of a second
+        // call.
         return Call && (hasRole(Callee, Role::DescribeError) ||
+                        (!Held && !hasRole(Callee, Role::Exit) &&
+                         isGivenStatus(TU.Context, Call)) ||
                         TU.get<LastErrors>().reads(Callee));
       };
       const bool Explains = llvm::any_of(

@@ -52,7 +52,7 @@ void SizeFaults::blameAllocation(const Object *Made, SizeFault::Reason Why,
         Made->SizeArgument, Made->Extent, Made, Element});
 }
 
-void SizeFaults::checkCopy(const Copy &C) {
+void SizeFaults::checkCopy(const Copy &C, bool SizeVaries) {
   auto IsCuda = [](const Pointer &P) {
     return P.space() != Space::Unknown && !isPageable(P.space());
   };
@@ -117,7 +117,7 @@ void SizeFaults::checkCopy(const Copy &C) {
             0)
       return Report(SizeFault::WrongType, *Operand);
     // Four of four floats may as well be the four bytes of one.
-    if (CountsElementsOf(C.Bytes, *Operand) &&
+    if (!SizeVaries && CountsElementsOf(C.Bytes, *Operand) &&
         !C.Bytes.is(*sizeOf(Context, Operand->Pointee)))
       return Report(SizeFault::Elements, *Operand);
   }
@@ -150,8 +150,20 @@ SizeFaults::SizeFaults(Unit &TU) : Context(TU.Context) {
     if (SizeFault *Cause = ByAllocation.lookup(Made))
       Cause->Victims.push_back(Overrun.Access);
   }
+  // A loop over sizes is bound to pass one that looks like a count.
+  auto PlaceOf = [](const Copy &C) {
+    return std::tuple(C.Where.At, C.Where.Via ? C.Where.Via->Call : nullptr,
+                      C.To.Target, C.From.Target);
+  };
+  using Place = std::invoke_result_t<decltype(PlaceOf), const Copy &>;
+  llvm::DenseMap<Place, const Copy *> First;
+  llvm::DenseSet<Place> Varying;
   for (const Copy &C : Facts.Copies)
-    checkCopy(C);
+    if (const auto [Entry, IsNew] = First.try_emplace(PlaceOf(C), &C);
+        !IsNew && C.Bytes.constant() && !C.Bytes.same(Entry->second->Bytes))
+      Varying.insert(Entry->first);
+  for (const Copy &C : Facts.Copies)
+    checkCopy(C, Varying.contains(PlaceOf(C)));
 }
 
 } // namespace clang::tidy::cuda

@@ -45,7 +45,7 @@ public:
   }
 
 private:
-  void checkCopy(const Copy &C);
+  void checkCopy(const Copy &C, bool SizeVaries);
   void blameAllocation(const Object *Made, SizeFault::Reason Why,
                        QualType Element);
 

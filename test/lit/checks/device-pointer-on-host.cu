@@ -56,3 +56,14 @@ float eitherVector() {
   MUST(cudaDeviceSynchronize());
   return *either->data();
 }
+
+static void clear(float *p, int i) { p[i] = 0; }
+void offloaded() {
+  float *p;
+  cudaMalloc(&p, 64);
+#pragma acc parallel loop deviceptr(p)
+  for (int i = 0; i < 16; ++i) {
+    clear(p, i);
+    p[i] += 1;
+  }
+}

@@ -63,3 +63,11 @@ template <typename Real> void byType(const void *source) {
   if (typeid(Real) == typeid(double)) MUST(cudaMemcpy(device, source, 64, cudaMemcpyHostToDevice));
 }
 template void byType<float>(const void *);
+
+void growing() {
+  int *a, *b;
+  cudaMalloc(&a, 4096);
+  cudaMalloc(&b, 4096);
+  for (size_t bytes = 512; bytes <= 4096; bytes *= 2)
+    cudaMemcpy(a, b, bytes, cudaMemcpyDeviceToDevice);
+}

@@ -40,3 +40,6 @@ Result profile();
 void fromMember() {
   if (profile().error != cudaSuccess) exit(1);
 }
+
+#define TWICE(call) if (call != cudaSuccess) { printf("%d\n", call); exit(1); }
+void printsAgain() { TWICE(cudaSetDevice(0)) }
