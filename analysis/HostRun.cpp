@@ -170,7 +170,31 @@ void HostRun::onVariableArray(const VarDecl *Var, const Term &Bytes) {
     Facts.VariableArrays.push_back({Var, *Bytes.constant(), Via});
 }
 
+/// The pointer whose kind of memory \p Call asks for, if it looks like that.
+static Value askedAbout(const Invocation &Call) {
+  const FunctionDecl *Callee = Call.Callee;
+  if (!Callee)
+    return {};
+  const StringRef Name = nameOf(Callee);
+  if (isLibrary(Callee))
+    return Name.contains("PointerGetAttribute")
+               ? Call.arg(int(Call.Args.size()) - 1)
+               : Value();
+  const QualType Result = Callee->getReturnType();
+  if (Callee->getNumParams() != 1 || !Result->isIntegralOrEnumerationType() ||
+      statusKind(Result))
+    return {};
+  const QualType Given = Callee->getParamDecl(0)->getType();
+  return Given->isVoidPointerType() ||
+                 (Given->isPointerType() && Name.contains_insensitive("device"))
+             ? Call.arg(0)
+             : Value();
+}
+
 void HostRun::onUnknownCall(const Invocation &Call) {
+  // Code that asks where memory is has a branch for each answer.
+  if (Object *Asked = askedAbout(Call).Target)
+    Asked->Where = Space::Unknown;
   const FunctionDecl *Callee = Call.Callee;
   if (Callee && isLibrary(Callee)) {
     if (statusKind(Callee->getReturnType())) {

@@ -78,8 +78,19 @@ std::vector<SilentExit> silentExits(Unit &TU) {
                          isGivenStatus(TU.Context, Call)) ||
                         TU.get<LastErrors>().reads(Callee));
       };
-      const bool Explains = llvm::any_of(
-          Failure, [&](const Stmt *Step) { return anyStmt(Step, Describes); });
+      // A compiler's log says more than its status.
+      auto ShowsLog = [](const Stmt *S) {
+        return isa<CallExpr>(S) &&
+               llvm::any_of(cast<CallExpr>(S)->arguments(),
+                            [](const Expr *Argument) {
+                              return nameOf(Argument->getType()
+                                                ->getPointeeCXXRecordDecl()) ==
+                                     "_nvrtcProgram";
+                            });
+      };
+      const bool Explains = llvm::any_of(Failure, [&](const Stmt *Step) {
+        return anyStmt(Step, Describes) || anyStmt(Step, ShowsLog);
+      });
       // So may any other use of the variable that is more than a test.
       const bool UsedElsewhere =
           Held && llvm::any_of(Code->usesOf(Held), [&](const Expr *Use) {

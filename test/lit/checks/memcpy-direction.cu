@@ -39,3 +39,14 @@ void bothWays() {
   outer(remote, &local);
   outer(&local, remote);
 }
+
+// Code that asks where a pointer lives has a branch for each answer.
+int deviceOf(const void *p);
+void eitherWay() {
+  int first = 0, second = 0, *remote;
+  cudaMalloc(&remote, 4);
+  if (deviceOf(&first) >= 0) cudaMemcpy(remote, &first, 4, cudaMemcpyDeviceToDevice);
+  cudaPointerAttributes found;
+  cudaPointerGetAttributes(&found, &second);
+  if (found.type == cudaMemoryTypeDevice) cudaMemcpy(remote, &second, 4, cudaMemcpyDeviceToDevice);
+}

@@ -43,3 +43,12 @@ void fromMember() {
 
 #define TWICE(call) if (call != cudaSuccess) { printf("%d\n", call); exit(1); }
 void printsAgain() { TWICE(cudaSetDevice(0)) }
+
+enum nvrtcResult { NVRTC_SUCCESS, NVRTC_ERROR_COMPILATION };
+void printLog(struct _nvrtcProgram *program);
+void showsLog(_nvrtcProgram *program, nvrtcResult compiled) {
+  if (compiled != NVRTC_SUCCESS) {
+    printLog(program);
+    exit(1);
+  }
+}
