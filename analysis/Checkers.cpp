@@ -35,6 +35,21 @@ static const DeclContext *homeOf(const Decl *D) {
   return Home;
 }
 
+/// The scope around \p User that makes \p D visible, and its using-directive if
+/// that is how.
+static std::pair<const DeclContext *, SourceLocation>
+scopeOf(const Decl *D, const DeclContext *User) {
+  const DeclContext *Home = homeOf(D);
+  if (Home->Encloses(User))
+    return {Home, {}};
+  for (const DeclContext *Outer = User; Outer; Outer = Outer->getParent())
+    if (Outer->isFileContext())
+      for (const UsingDirectiveDecl *Using : Outer->using_directives())
+        if (Home->Equals(Using->getNominatedNamespace()))
+          return {Outer, Using->getLocation()};
+  return {User, {}};
+}
+
 /// The declaration that the first name written in \p S must find.
 static const NamedDecl *firstNameIn(const Stmt *S) {
   if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
@@ -46,7 +61,7 @@ static const NamedDecl *firstNameIn(const Stmt *S) {
       Ref->getDecl()->isImplicit() ||
       Ref->getDecl()->getParentFunctionOrMethod())
     return nullptr;
-  const NamedDecl *First = Ref->getDecl();
+  const NamedDecl *First = Ref->getFoundDecl();
   for (NestedNameSpecifier Part = Ref->getQualifier(); Part;) {
     if (Part.getKind() != NestedNameSpecifier::Kind::Namespace)
       return Part.getKind() == NestedNameSpecifier::Kind::Type
@@ -122,17 +137,18 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
     const bool InCall = SM.isPointWithin(SM.getFileLoc(S->getBeginLoc()), Open,
                                          SM.getFileLoc(Close));
     if (const NamedDecl *Name = InCall ? nullptr : firstNameIn(S)) {
-      // One that a using-directive brought in is trusted only in this function.
-      const DeclContext *Home =
-          homeOf(Name)->Encloses(In.Function) ? homeOf(Name) : In.Function;
-      if (Seen.Scope->Encloses(Home))
-        Seen.Scope = Home;
+      const auto [Scope, Directive] = scopeOf(Name, In.Function);
+      if (Seen.Scope->Encloses(Scope))
+        Seen.Scope = Scope;
       const auto *Ref = dyn_cast<DeclRefExpr>(S);
-      const SourceLocation Declared =
-          (Ref ? Ref->getDecl() : Name)->getCanonicalDecl()->getLocation();
-      if (Seen.LastNeeded.isInvalid() ||
-          SM.isBeforeInTranslationUnit(Seen.LastNeeded, Declared))
-        Seen.LastNeeded = Declared;
+      for (const SourceLocation Needed : {(Ref ? Ref->getFoundDecl() : Name)
+                                              ->getCanonicalDecl()
+                                              ->getLocation(),
+                                          Directive})
+        if (Needed.isValid() &&
+            (Seen.LastNeeded.isInvalid() ||
+             SM.isBeforeInTranslationUnit(Seen.LastNeeded, Needed)))
+          Seen.LastNeeded = Needed;
     }
     Seen.Throws |= isa<CXXThrowExpr>(S);
     const VarDecl *Var =

@@ -68,8 +68,8 @@ public:
 
   Fixer Fixes;
   std::vector<Job> Fixed;
-  /// Those of Fixed that had no compile error.
-  std::set<std::string> Sound;
+  /// The files that were fixed in spite of compile errors.
+  std::set<std::string> Broken;
   bool Withheld = false, HasCudaFixes = false;
 
 private:
@@ -97,8 +97,8 @@ private:
     }
     if (Any)
       Fixed.push_back(J);
-    if (!R.firstError())
-      Sound.insert(J.file());
+    if (R.firstError())
+      Broken.insert(J.file());
   }
 
   const Options &O;
@@ -132,7 +132,7 @@ static bool fix(std::unique_ptr<Round> Current, const Options &O,
     if (Repeats)
       runJobs(Current->Fixed, O, [&](const Job &J, const Result &R) {
         const Finding *Error = R.firstError();
-        if (!Error || !Current->Sound.contains(J.file()))
+        if (!Error || Current->Broken.contains(J.file()))
           return Next->keep(J, R, Next->unseen(R));
         Errors.insert("the fixes for '" + J.file() +
                       "' were taken back, as it does not compile with them: " +

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cuda.h>
+#include <iostream>
 
 void early(float *p) {
   cudaMemset(p, 0, 4); // WARN: dropped
@@ -45,4 +46,23 @@ void outside(CUdeviceptr p) {
   util::must(cuMemsetD8(p, 3, 4));
   cuMemsetD8(p, 4, 4); // WARN: dropped
   // SAFE: {{^}}  util::must(cuMemsetD8(p, 4, 4));
+}
+
+// A using-directive serves every function below it.
+namespace app {
+using namespace std;
+#define SAY(call) do { if (int e = (call)) { cerr << e << endl; exit(1); } } while (0)
+void says(float *p) {
+  SAY(cudaMemset(p, 5, 4));
+  SAY(cudaMemset(p, 6, 4));
+  SAY(cudaMemset(p, 7, 4));
+}
+void silent(float *p) {
+  cudaMemset(p, 8, 4); // WARN: dropped
+  // SAFE: SAY(cudaMemset(p, 8, 4));
+}
+} // namespace app
+void beyond(float *p) {
+  cudaMemset(p, 9, 4); // WARN: dropped
+  // SAFE: guard(cudaMemset(p, 9, 4), "cudaMemset", __LINE__);
 }

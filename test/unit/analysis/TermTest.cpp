@@ -99,6 +99,19 @@ TEST(Store, JoinVisitsOnlyWhatChanged) {
   EXPECT_EQ(Mine.find(Things.byId(700))->Epoch, 1u);
 }
 
+TEST(Term, AChoiceFollowsItsCondition) {
+  const Term Count = Term::symbol(1, /*IsInput=*/true),
+             Whole = Term::apply(Op::Div, Count, 64);
+  const Term Blocks =
+      Term::either(Term::apply(Op::Rem, Count, 64), Whole + 1, Whole);
+  for (int64_t N = 0; N < 200; ++N) {
+    const Term Result =
+        Blocks.substitute([N](const Term &) { return Term(N); });
+    EXPECT_EQ(Result.constant(), (N + 63) / 64);
+    EXPECT_EQ(Result.Guesses, 0u);
+  }
+}
+
 } // namespace
 
 } // namespace clang::tidy::cuda

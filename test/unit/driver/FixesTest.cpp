@@ -109,6 +109,29 @@ TEST(Fixer, RefusesAWholeFixIfOneOfItsFilesChanged) {
   EXPECT_EQ(S.read("b.cuh"), "edited since");
 }
 
+TEST(Fixer, TakesBackWholeFixesButNoEditOfTheUsers) {
+  Scratch S;
+  Inputs All;
+  for (const char *Name : {"broken.cu", "linked.cuh", "edited.cuh", "other.cu"})
+    All.Files.push_back({S.write(Name, "a"), llvm::xxh3_64bits("a")});
+  auto In = [&](size_t File) { return edit(0, 1, "x", All.Files[File].Path); };
+  Fixer Fixes;
+  for (const std::vector<Edit> &Fix :
+       {std::vector{In(0), In(1), In(2)}, std::vector{In(3)}}) {
+    Fixes.vouchFor(Fix, All, {});
+    Fixes.add(Fix);
+  }
+  Fixes.apply("none");
+  S.write("edited.cuh", "mine");
+  EXPECT_THAT(Fixes.undo({{All.Files[0]}}).Errors,
+              testing::ElementsAre(testing::HasSubstr("edited since")));
+  EXPECT_EQ(S.read("broken.cu"), "a");
+  EXPECT_EQ(S.read("linked.cuh"), "a");
+  EXPECT_EQ(S.read("edited.cuh"), "mine");
+  EXPECT_EQ(S.read("other.cu"), "x");
+  EXPECT_EQ(Fixes.standing(), 1u);
+}
+
 } // namespace
 
 } // namespace clang::tidy::cuda::driver
