@@ -39,7 +39,7 @@ config.substitutions += [
     # Runs the check that follows on this file; see checks/Inputs/run_check.py.
     (
         "%check",
-        "%python %S/Inputs/run_check.py %cuda-tidy %clang-tidy %plugin %cuda-include/.. %s %t",
+        "%python %S/Inputs/run_check.py %cuda-tidy '%clang-tidy' %plugin %cuda-include/.. %s %t",
     ),
     ("%cuda-tidy", str(build / "bin/cuda-tidy")),
     ("%clang-tidy", clang_tidy),

@@ -8,6 +8,7 @@ after `--fix` alone. The fixed file must compile, and fixing it again must chang
 
 import argparse
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -44,7 +45,9 @@ def compare(source: str, output: str, file: Path, check: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("driver", "clang_tidy", "plugin", "toolkit", "source", "scratch"):
+    parser.add_argument("driver", type=Path)
+    parser.add_argument("clang_tidy", type=shlex.split, help="a command")
+    for name in ("plugin", "toolkit", "source", "scratch"):
         parser.add_argument(name, type=Path)
     parser.add_argument("check")
     parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE")
@@ -64,7 +67,7 @@ def main() -> None:
 
     outputs = {"driver": run(*driver, "--", *flags, check=not args.broken)}
     if not args.no_plugin and not args.flag:
-        stock = [args.clang_tidy, f"--load={args.plugin}", config, file, "--", *flags]
+        stock = [*args.clang_tidy, f"--load={args.plugin}", config, file, "--", *flags]
         dialect = Path(__file__).parents[4] / "driver/include"
         for folder in (args.toolkit / "include", args.toolkit / "include/cccl", dialect):
             stock += ["-isystem", folder]
