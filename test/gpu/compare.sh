@@ -6,7 +6,8 @@ find . -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I{} nvcc -w -arch=native {
 passed=0 failed=0
 for reference in *.reference.cu; do
   name=${reference%.reference.cu}
-  if [ "$("./$reference.out")" = "$("./$name.fixed.cu.out")" ]; then
+  expected=$("./$reference.out")
+  if [ -n "$expected" ] && [ "$expected" = "$("./$name.fixed.cu.out")" ]; then
     passed=$((passed + 1))
   else
     failed=$((failed + 1))

@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import lit.formats
@@ -53,7 +54,11 @@ config.substitutions += [
 
 # Root is bound by a file's permissions only without these capabilities.
 drop = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-if not drop or (shutil.which(drop[0]) and subprocess.call([*drop, "true"]) == 0):
+with tempfile.NamedTemporaryFile() as closed:
+    os.chmod(closed.name, 0)
+    probe = [*drop, "test", "!", "-r", closed.name]
+    bound = shutil.which(probe[0]) and subprocess.call(probe, stderr=subprocess.DEVNULL) == 0
+if bound:
     config.available_features.add("permissions")
     config.substitutions.append(("%unprivileged", " ".join(drop)))
 if shutil.which("nvcc"):
