@@ -208,7 +208,7 @@ Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
   // is
   // not: a test that includes it leaves its main() out.
   if (Guessed.Failure.empty() && Guessed.Work.Command.isCuda() &&
-      mayBeIncluded(File) && !hasAnyOf(File, {"int main(", "int main ("}))
+      !hasAnyOf(File, {"int main(", "int main ("}) && mayBeIncluded(File))
     Guessed.Work.Includer = includerOf(File, *Databases);
   return std::vector{std::move(Guessed)};
 }
