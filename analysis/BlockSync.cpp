@@ -166,7 +166,6 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
     Rank = linearId();
   } else if (Kind == "grid_group") {
     ReadsBlockIndex = true;
-
     Size = PerBlock * Sizes.Grid[0] * Sizes.Grid[1] * Sizes.Grid[2];
     Rank = ((BlockIdx[2] * Sizes.Grid[1] + BlockIdx[1]) * Sizes.Grid[0] +
             BlockIdx[0]) *

@@ -21,7 +21,7 @@ static bool canHoldPointer(const ASTContext &Context, QualType Type) {
            canHoldPointer(Context, Array->getElementType());
   if (const RecordDecl *Record = Type->getAsRecordDecl()) {
     const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-    if (nameOf(Record).ends_with("vector") && isLibrary(Record))
+    if (isLibraryVector(Record))
       return false;
     return !Record->isCompleteDefinition() || Record->isUnion() ||
            Record->field_empty() || (Class && Class->getNumBases()) ||

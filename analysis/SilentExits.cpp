@@ -44,6 +44,14 @@ static bool isGivenStatus(const ASTContext &Context, const CallExpr *Call) {
   });
 }
 
+/// An NVRTC program's log says more than its status.
+static bool mayShowLog(const CallExpr *Call) {
+  return llvm::any_of(Call->arguments(), [](const Expr *Argument) {
+    return nameOf(Argument->getType()->getPointeeCXXRecordDecl()) ==
+           "_nvrtcProgram";
+  });
+}
+
 std::vector<SilentExit> silentExits(Unit &TU) {
   std::vector<SilentExit> Exits;
   for (const Body *Code : TU.functions())
@@ -73,24 +81,14 @@ std::vector<SilentExit> silentExits(Unit &TU) {
         const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
         // A macro that names its argument twice prints the status of a second
         // call.
-        return Call && (hasRole(Callee, Role::DescribeError) ||
-                        (!Held && !hasRole(Callee, Role::Exit) &&
-                         isGivenStatus(TU.Context, Call)) ||
-                        TU.get<LastErrors>().reads(Callee));
+        return Call &&
+               (hasRole(Callee, Role::DescribeError) || mayShowLog(Call) ||
+                (!Held && !hasRole(Callee, Role::Exit) &&
+                 isGivenStatus(TU.Context, Call)) ||
+                TU.get<LastErrors>().reads(Callee));
       };
-      // A compiler's log says more than its status.
-      auto ShowsLog = [](const Stmt *S) {
-        return isa<CallExpr>(S) &&
-               llvm::any_of(cast<CallExpr>(S)->arguments(),
-                            [](const Expr *Argument) {
-                              return nameOf(Argument->getType()
-                                                ->getPointeeCXXRecordDecl()) ==
-                                     "_nvrtcProgram";
-                            });
-      };
-      const bool Explains = llvm::any_of(Failure, [&](const Stmt *Step) {
-        return anyStmt(Step, Describes) || anyStmt(Step, ShowsLog);
-      });
+      const bool Explains = llvm::any_of(
+          Failure, [&](const Stmt *Step) { return anyStmt(Step, Describes); });
       // So may any other use of the variable that is more than a test.
       const bool UsedElsewhere =
           Held && llvm::any_of(Code->usesOf(Held), [&](const Expr *Use) {

@@ -33,9 +33,7 @@ judgeSizeOf(const ASTContext &Context, const Term &Bytes, QualType Element) {
       return SizeFault::SizeOfPointer;
     return std::nullopt;
   }
-  if (const CXXRecordDecl *Class = Unit->getAsCXXRecordDecl();
-      nameOf(Class).ends_with("vector") && isLibrary(Class) &&
-      !Element->isRecordType())
+  if (isLibraryVector(Unit->getAsCXXRecordDecl()) && !Element->isRecordType())
     return SizeFault::WrongType;
   // A struct is often measured as so many of its members, a scalar never.
   if (Element->isScalarType() && Unit->isScalarType() && *UnitSize > 1 &&
@@ -102,7 +100,6 @@ void SizeFaults::checkCopy(const Copy &C, bool SizeVaries) {
   if (!SameElement)
     return;
   for (const Pointer *Operand : {&C.To, &C.From}) {
-
     if (const auto Why = judgeSizeOf(Context, C.Bytes, Operand->Pointee))
       return Report(*Why, *Operand);
     // As many of a smaller type as the buffer has elements.

@@ -70,6 +70,10 @@ bool isLibrary(const Decl *D) {
   return Loc.isInvalid() || SM.isInSystemHeader(Loc);
 }
 
+bool isLibraryVector(const NamedDecl *D) {
+  return nameOf(D).ends_with("vector") && isLibrary(D);
+}
+
 StringRef outerNamespace(const Decl *D) {
   StringRef Name;
   for (const DeclContext *Scope = D->getDeclContext(); Scope;

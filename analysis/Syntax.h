@@ -22,6 +22,8 @@ bool isManaged(const VarDecl *Var);
 bool isDeviceSymbol(const VarDecl *Var);
 /// Whether \p D comes from the toolkit, the system or the compiler.
 bool isLibrary(const Decl *D);
+/// Whether \p D is a vector class of the standard library or Thrust.
+bool isLibraryVector(const NamedDecl *D);
 /// The name of the top-level namespace around \p D, or nothing.
 StringRef outerNamespace(const Decl *D);
 /// The identifier of \p D; nothing for null or an operator.

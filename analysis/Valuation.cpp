@@ -121,7 +121,6 @@ Valuation::Valuation(const Launch *L, const Doubt *Conditions,
                        ? llvm::divideCeil(Trial, *Block[Axis].constant())
                        : 1;
       Grid[Axis].Guesses = guess(!L).Guesses;
-
     } else if (const auto Rounded = asRoundUp(L->Grid[Axis])) {
       Covered.push_back({resolve(Rounded->Count), resolve(Rounded->Group)});
     }

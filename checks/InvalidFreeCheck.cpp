@@ -24,11 +24,10 @@ private:
 static Finding wrongRelease(Unit &TU, const Release &R) {
   const Object &Freed = *R.Released.Target;
   const StringRef Right = releaseName(Freed.From);
-  const bool ByOwner = R.ByOwner;
   Finding F(R.Where,
             say("{0} releases {1}, which is {2}{3}",
-                ByOwner ? "a smart pointer's default deleter"
-                        : say("'{0}'", releaseName(R.By)),
+                R.ByOwner ? "a smart pointer's default deleter"
+                          : say("'{0}'", releaseName(R.By)),
                 nameOr(&Freed, "this pointer"), memoryKind(Freed),
                 Freed.From == Family::Container ? " that a container owns"
                 : Right.empty() ? " and was never allocated"
@@ -37,7 +36,7 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
   const auto *Call = dyn_cast<CallExpr>(R.Where.At);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(R.Where.At);
 
-  if (Right.empty() || ByOwner || isSharedText(TU, R.Where, &Freed) ||
+  if (Right.empty() || R.ByOwner || isSharedText(TU, R.Where, &Freed) ||
       (!Delete && (!Call || Call->getNumArgs() != 1)))
     return F;
   // Only CUDA's calls return a status, which something may be checking.

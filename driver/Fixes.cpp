@@ -130,7 +130,6 @@ void Fixer::add(ArrayRef<Edit> Fix) {
 }
 
 Fixer::Summary Fixer::apply(StringRef Style) {
-
   auto IsEditable = [&](const Edit &E) {
     const std::string &File = E.Where.File;
     if (auto [Text, IsNew] = Texts.try_emplace(File);

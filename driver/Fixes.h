@@ -46,7 +46,6 @@ public:
   void add(ArrayRef<Edit> Fix);
 
   struct Summary {
-
     unsigned Overlapping = 0; ///< A new analysis may offer them again.
     Strings Changed;
     Strings Errors;

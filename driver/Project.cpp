@@ -205,8 +205,7 @@ Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
     return std::vector{headerJob(File, *Databases)};
   Job Guessed = guessedJob(File, *Databases);
   // Many a kernels.cu is only ever compiled as part of its main.cu. A program
-  // is
-  // not: a test that includes it leaves its main() out.
+  // is not: a test that includes it leaves its main() out.
   if (Guessed.Failure.empty() && Guessed.Work.Command.isCuda() &&
       !hasAnyOf(File, {"int main(", "int main ("}) && mayBeIncluded(File))
     Guessed.Work.Includer = includerOf(File, *Databases);
