@@ -43,6 +43,10 @@ enum class Family : uint8_t {
   Container
 };
 
+inline bool isCuda(Family F) {
+  return F == Family::Cuda || F == Family::CudaHost;
+}
+
 enum class Role : uint8_t {
   Allocate,      ///< Stores a new pointer through its Pointer argument.
   AllocateValue, ///< Returns a new pointer.

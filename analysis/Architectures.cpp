@@ -85,6 +85,7 @@ static std::string macroText(Preprocessor &PP, StringRef Name) {
 
 Build Build::of(Preprocessor &PP) {
   Build Result;
+  Result.Parsed = Target::parse(PP.getTargetInfo().getTargetOpts().CPU);
   if (!llvm::to_integer(macroText(PP, "CUDART_VERSION"), Result.Toolkit))
     llvm::to_integer(macroText(PP, "CUDA_VERSION"), Result.Toolkit);
   const std::string List = macroText(PP, TargetsMacro);
@@ -97,9 +98,8 @@ Build Build::of(Preprocessor &PP) {
     return Result;
   // Stock clang-tidy shows one target at most, and sm_52 if no flag names one.
   Result.Defaulted = true;
-  auto Own = Target::parse(PP.getTargetInfo().getTargetOpts().CPU);
-  if (Own && Own->Version != 52) {
-    Result.Targets.push_back(*Own);
+  if (Result.Parsed && Result.Parsed->Version != 52) {
+    Result.Targets.push_back(*Result.Parsed);
     Result.Defaulted = false;
   }
   return Result;

@@ -42,6 +42,8 @@ llvm::ArrayRef<Architecture> architectures();
 /// What this translation unit is compiled for.
 struct Build {
   std::vector<Target> Targets;
+  /// The one that this parse is for, if it is of the device side.
+  std::optional<Target> Parsed;
   /// No flag chose the targets, so they say nothing of the user's GPU.
   bool Defaulted = false;
   /// The driver listed them all; stock clang-tidy shows one at most.

@@ -8,7 +8,6 @@
 #include "analysis/Api.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/TargetInfo.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
@@ -138,8 +137,7 @@ void Footprints::reach(const Body &Code, Footprint &Into,
         !Seen.insert(Var->getCanonicalDecl()).second)
       continue;
     // From sm_80 on, cooperative groups leaves this scratch space unused.
-    const auto Own =
-        Target::parse(TU.Context.getTargetInfo().getTargetOpts().CPU);
+    const auto Own = TU.Compiled.Parsed;
     if (Own && Own->Version >= 80 &&
         nameOf(Var->getType()->getAsRecordDecl()) == "block_tile_memory")
       continue;

@@ -145,9 +145,7 @@ HostRun::callSmartPointer(Invocation &Call,
       New = scalarArg(Call, 0);
       // With no deleter, a shared pointer is bound to `delete` it in the end.
       if (Call.Args.size() == 1 && nameOf(Class) != "unique_ptr" &&
-          New.Target &&
-          (New.Target->From == Family::Cuda ||
-           New.Target->From == Family::CudaHost))
+          New.Target && isCuda(New.Target->From))
         Facts.Releases.push_back({here(Call.Site), Family::New,
                                   snapshot(New, nullptr), /*ByOwner=*/true});
     }

@@ -319,8 +319,7 @@ std::vector<LostStatus> lostStatuses(Unit &TU) {
         continue;
       const Outcome What = outcomeOf(TU, *Code, Call);
       // A cudaGetLastError() that is bare, or that follows a failure, clears
-      // the
-      // error on purpose.
+      // the error on purpose.
       const bool ReadsError = hasRole(Made.Callee, Role::LastError);
       if (What.Is == Fate::Used ||
           (ReadsError

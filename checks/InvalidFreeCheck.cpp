@@ -35,14 +35,11 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
   F.noteOrigin(&Freed);
   const auto *Call = dyn_cast<CallExpr>(R.Where.At);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(R.Where.At);
-
   if (Right.empty() || R.ByOwner || isSharedText(TU, R.Where, &Freed) ||
       (!Delete && (!Call || Call->getNumArgs() != 1)))
     return F;
   // Only CUDA's calls return a status, which something may be checking.
-  const bool HadStatus = R.By == Family::Cuda || R.By == Family::CudaHost,
-             HasStatus =
-                 Freed.From == Family::Cuda || Freed.From == Family::CudaHost;
+  const bool HadStatus = isCuda(R.By), HasStatus = isCuda(Freed.From);
   const bool Bare = llvm::any_of(
       Call ? TU.callsTo(calleeOf(Call)) : ArrayRef<Site>(),
       [&](const Site &S) { return S.At == Call && S.In->isStatement(Call); });
@@ -58,16 +55,13 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
 
 void InvalidFreeCheck::analyze(Unit &TU) {
   const Pointers &Facts = TU.get<Pointers>();
-  auto IsCuda = [](Family F) {
-    return F == Family::Cuda || F == Family::CudaHost;
-  };
   // Faults of plain host memory are for other tools, unless CUDA is involved.
   auto IsOurs = [&](const Object &O) {
-    return IsCuda(O.From) || O.Where == Space::Device;
+    return isCuda(O.From) || O.Where == Space::Device;
   };
   for (const Release &R : Facts.Releases) {
     const Object &Freed = *R.Released.Target;
-    if (!IsCuda(R.By) && !IsOurs(Freed) && Freed.Where != Space::Managed)
+    if (!isCuda(R.By) && !IsOurs(Freed) && Freed.Where != Space::Managed)
       continue;
     const std::string Name = nameOr(&Freed, "this memory");
     if (R.Released.Freed)

@@ -8,7 +8,6 @@
 #include "analysis/Pointers.h"
 #include "checks/Checks.h"
 #include "checks/DynamicShared.h"
-#include "clang/Basic/TargetInfo.h"
 
 namespace clang::tidy::cuda {
 
@@ -40,8 +39,7 @@ static std::vector<Target> targetsFor(const Unit &TU, const Footprint &Needs) {
   if (llvm::any_of(Needs.Functions, [](const Body *Code) {
         return !isLibrary(Code->Function) && Code->testsArch();
       })) {
-    const auto Own =
-        Target::parse(TU.Context.getTargetInfo().getTargetOpts().CPU);
+    const auto Own = TU.Compiled.Parsed;
     if (!Own)
       return {};
     llvm::erase_if(
