@@ -44,6 +44,7 @@ if(CUDA_TIDY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+add_subdirectory(support)
 add_subdirectory(analysis)
 add_subdirectory(checks)
 add_subdirectory(driver)

@@ -1,4 +1,4 @@
-file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
 add_library(CudaTidyAnalysis OBJECT ${Sources})
 target_link_libraries(CudaTidyAnalysis PUBLIC CudaTidyOptions)
 target_precompile_headers(CudaTidyAnalysis PRIVATE

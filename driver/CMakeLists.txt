@@ -2,8 +2,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/StaticClang.cmake)
 
 add_custom_command(OUTPUT Options.inc
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs
-          -I ${LLVM_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/Options.td -o Options.inc
-  DEPENDS Options.td)
+          -I ${LLVM_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/config/Options.td -o Options.inc
+  DEPENDS config/Options.td)
 
 file(GLOB Pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/cuda-*.md)
 add_custom_command(OUTPUT CheckDocs.inc
@@ -15,8 +15,8 @@ file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER Sources EXCLUDE REGEX "/(Main|NoZ3)\\.cpp$")
 add_library(CudaTidyDriver STATIC ${Sources} Options.inc CheckDocs.inc)
 target_include_directories(CudaTidyDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(CudaTidyDriver PUBLIC CudaTidyOptions CudaTidyClang)
-target_sources(CudaTidyClang INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/NoZ3.cpp)
+target_link_libraries(CudaTidyDriver PUBLIC CudaTidySupport CudaTidyClang)
+target_sources(CudaTidyClang INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/cli/NoZ3.cpp)
 if(CUDA_TIDY_SANITIZE)
   # Coverage for the fuzzers, which a precompiled header must share.
   target_compile_options(CudaTidyDriver PRIVATE -fsanitize=fuzzer-no-link)
@@ -26,8 +26,8 @@ else()
   target_precompile_headers(CudaTidyDriver REUSE_FROM CudaTidyAnalysis)
 endif()
 
-add_executable(cuda-tidy Main.cpp)
-set_source_files_properties(Main.cpp lsp/Server.cpp report/Sarif.cpp PROPERTIES
+add_executable(cuda-tidy cli/Main.cpp)
+set_source_files_properties(cli/Main.cpp lsp/Server.cpp report/Sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDA_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cuda-tidy PRIVATE CudaTidyDriver CudaTidyChecks CudaTidyAnalysis)
 # Relocating a binary of this size would take longer than checking a file.

@@ -7,9 +7,9 @@
 #ifndef CUDA_TIDY_DRIVER_LSP_PRESENTATION_H
 #define CUDA_TIDY_DRIVER_LSP_PRESENTATION_H
 
-#include "driver/Analyse.h"
-#include "driver/Fixes.h"
+#include "driver/fix/Fixes.h"
 #include "driver/report/SourceText.h"
+#include "driver/run/Analyse.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LSP/Protocol.h"
 

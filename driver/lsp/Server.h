@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_LSP_SERVER_H
 #define CUDA_TIDY_DRIVER_LSP_SERVER_H
 
-#include "driver/Options.h"
+#include "driver/config/Options.h"
 
 namespace clang::tidy::cuda::driver {
 /// Speaks the language server protocol on standard input and output until the

@@ -7,8 +7,8 @@
 #ifndef CUDA_TIDY_DRIVER_LSP_WORKSPACE_H
 #define CUDA_TIDY_DRIVER_LSP_WORKSPACE_H
 
-#include "driver/Project.h"
 #include "driver/lsp/Presentation.h"
+#include "driver/project/Project.h"
 
 namespace clang::tidy::cuda::driver {
 /// Analyses documents as the command line would, with the same commands and

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/report/CheckHelp.h"
-#include "driver/CheckDocs.h"
+#include "driver/report/CheckDocs.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::driver {

@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_REPORT_CHECKHELP_H
 #define CUDA_TIDY_DRIVER_REPORT_CHECKHELP_H
 
-#include "driver/Analyse.h"
+#include "driver/run/Analyse.h"
 
 namespace clang::tidy::cuda::driver {
 /// The name under which a file that was not analysed in full is reported.

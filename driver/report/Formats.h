@@ -7,8 +7,8 @@
 #ifndef CUDA_TIDY_DRIVER_REPORT_FORMATS_H
 #define CUDA_TIDY_DRIVER_REPORT_FORMATS_H
 
-#include "driver/Scheduler.h"
 #include "driver/report/Identity.h"
+#include "driver/run/Scheduler.h"
 
 namespace clang::tidy::cuda::driver {
 /// Gathers a run's findings, and writes them as one document.

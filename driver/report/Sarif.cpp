@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/report/Sarif.h"
-#include "driver/Fixes.h"
+#include "driver/fix/Fixes.h"
 #include "driver/report/CheckHelp.h"
 
 namespace clang::tidy::cuda::driver {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/report/SourceText.h"
-#include "driver/Paths.h"
+#include "support/Paths.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"

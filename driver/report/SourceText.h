@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_REPORT_SOURCETEXT_H
 #define CUDA_TIDY_DRIVER_REPORT_SOURCETEXT_H
 
-#include "driver/Finding.h"
+#include "driver/parse/Finding.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace clang::tidy::cuda::driver {

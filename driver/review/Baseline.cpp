@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/review/Baseline.h"
-#include "driver/SourceTree.h"
+#include "driver/project/SourceTree.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"

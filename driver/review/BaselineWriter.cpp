@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/review/BaselineWriter.h"
-#include "driver/StagedFile.h"
+#include "support/StagedFile.h"
 
 namespace clang::tidy::cuda::driver {
 namespace fs = llvm::sys::fs;

@@ -7,8 +7,8 @@
 #ifndef CUDA_TIDY_DRIVER_REVIEW_BASELINEWRITER_H
 #define CUDA_TIDY_DRIVER_REVIEW_BASELINEWRITER_H
 
-#include "driver/Scheduler.h"
 #include "driver/review/Baseline.h"
+#include "driver/run/Scheduler.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace clang::tidy::cuda::driver {

@@ -7,10 +7,10 @@
 #ifndef CUDA_TIDY_DRIVER_REVIEW_CHANGE_H
 #define CUDA_TIDY_DRIVER_REVIEW_CHANGE_H
 
-#include "driver/IncludeScanner.h"
-#include "driver/Scheduler.h"
+#include "driver/project/IncludeScanner.h"
 #include "driver/report/SourceText.h"
 #include "driver/review/Diff.h"
+#include "driver/run/Scheduler.h"
 
 namespace clang::tidy::cuda::driver {
 class Change {

@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_REVIEW_DIFF_H
 #define CUDA_TIDY_DRIVER_REVIEW_DIFF_H
 
-#include "driver/Paths.h"
+#include "support/Paths.h"
 #include <map>
 
 namespace clang::tidy::cuda::driver {

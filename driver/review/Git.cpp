@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/review/Git.h"
-#include "driver/Options.h"
+#include "driver/config/Options.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 

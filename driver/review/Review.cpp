@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/review/Review.h"
-#include "driver/Report.h"
-#include "driver/SourceTree.h"
+#include "driver/project/SourceTree.h"
 #include "driver/report/CheckHelp.h"
+#include "driver/report/Report.h"
 #include "driver/review/Git.h"
 #include "driver/review/Shard.h"
 

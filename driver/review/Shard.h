@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_REVIEW_SHARD_H
 #define CUDA_TIDY_DRIVER_REVIEW_SHARD_H
 
-#include "driver/Scheduler.h"
+#include "driver/run/Scheduler.h"
 
 namespace clang::tidy::cuda::driver {
 /// Gives each of \p Weights one of \p Count shards, from 0, so that no two

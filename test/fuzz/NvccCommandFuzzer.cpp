@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/NvccCommand.h"
-#include "driver/Targets.h"
+#include "driver/nvcc/NvccCommand.h"
+#include "driver/nvcc/Targets.h"
 
 using namespace clang::tidy::cuda::driver;
 

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Footprint.h"
-#include "analysis/LastError.h"
-#include "analysis/Status.h"
+#include "analysis/errors/LastError.h"
+#include "analysis/errors/Status.h"
+#include "analysis/resources/Footprint.h"
 #include "test/unit/analysis/Parsed.h"
 
 namespace clang::tidy::cuda {

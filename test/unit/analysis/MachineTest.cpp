@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Pointers.h"
+#include "analysis/host/Pointers.h"
 #include "test/unit/analysis/Parsed.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <random>

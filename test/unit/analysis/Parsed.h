@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_TEST_UNIT_ANALYSIS_PARSED_H
 #define CUDA_TIDY_TEST_UNIT_ANALYSIS_PARSED_H
 
-#include "analysis/Unit.h"
+#include "analysis/ast/Unit.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include <gtest/gtest.h>

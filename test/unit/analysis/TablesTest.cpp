@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Api.h"
-#include "analysis/RemovedApi.h"
+#include "analysis/cuda/Api.h"
+#include "analysis/cuda/RemovedApi.h"
 #include "test/unit/analysis/Parsed.h"
 
 #include <cuda_occupancy.h>

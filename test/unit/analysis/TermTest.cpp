@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Memory.h"
-#include "analysis/Polynomial.h"
+#include "analysis/engine/Memory.h"
+#include "analysis/symbolic/Polynomial.h"
 #include <gtest/gtest.h>
 #include <random>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Fixes.h"
+#include "driver/fix/Fixes.h"
 #include "test/unit/driver/Scratch.h"
 #include <gmock/gmock.h>
 #include <random>

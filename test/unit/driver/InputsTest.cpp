@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/SourceFiles.h"
+#include "driver/parse/SourceFiles.h"
 #include "test/unit/driver/Scratch.h"
 
 namespace clang::tidy::cuda::driver {

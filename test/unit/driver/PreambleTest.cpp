@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Preamble.h"
-#include "driver/ArchUse.h"
+#include "driver/parse/Preamble.h"
+#include "driver/parse/ArchUse.h"
 #include <gmock/gmock.h>
 
 namespace clang::tidy::cuda::driver {

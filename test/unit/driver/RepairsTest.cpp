@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Repairs.h"
+#include "driver/parse/Repairs.h"
 #include <gtest/gtest.h>
 
 namespace clang::tidy::cuda::driver {

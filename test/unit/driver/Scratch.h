@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_TEST_UNIT_DRIVER_SCRATCH_H
 #define CUDA_TIDY_TEST_UNIT_DRIVER_SCRATCH_H
 
-#include "driver/Paths.h"
+#include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <gtest/gtest.h>

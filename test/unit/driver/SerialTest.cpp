@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Finding.h"
+#include "driver/parse/Finding.h"
 #include <gtest/gtest.h>
 
 namespace clang::tidy::cuda::driver {

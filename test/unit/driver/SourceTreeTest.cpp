@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/SourceTree.h"
-#include "driver/IncludeScanner.h"
+#include "driver/project/SourceTree.h"
+#include "driver/project/IncludeScanner.h"
 #include "test/unit/driver/Scratch.h"
 #include <gmock/gmock.h>
 

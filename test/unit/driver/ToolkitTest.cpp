@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/Toolkit.h"
+#include "driver/nvcc/Toolkit.h"
 #include "test/unit/driver/Scratch.h"
 #include <gmock/gmock.h>
 

@@ -1,0 +1,360 @@
+//===--- MachineMemory.cpp - Loads and stores -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/ast/Storage.h"
+#include "analysis/engine/Machine.h"
+#include "clang/AST/RecordLayout.h"
+
+namespace clang::tidy::cuda {
+
+/// An object with more known cells than this is a buffer of data.
+static constexpr size_t MaxCells = 64;
+
+Machine::Machine(Unit &TU, World &Things, bool OnDevice)
+    : TU(TU), Context(TU.Context), Things(Things), OnDevice(OnDevice) {
+  Now.Live = true;
+}
+
+Value Machine::temporary(QualType Type, const Expr *Origin) {
+  Object &Made = Things.create(OnDevice ? Space::Local : Space::Stack);
+  Made.Fresh = true;
+  Made.Element = Type;
+  Made.Origin = here(Origin);
+  if (auto Size = sizeOf(Context, Type))
+    Made.Extent = *Size;
+  return {0, &Made};
+}
+
+Value Machine::unknownOf(QualType Type, bool IsInput) {
+  if (Type.isNull() || Type->isVoidType())
+    return {};
+  if (Type->isAnyPointerType() || Type->isReferenceType() ||
+      Type->isRecordType()) {
+    Object &Made = Things.create(Space::Unknown);
+    Made.IsInput = IsInput;
+    return {0, &Made};
+  }
+  if (OnDevice || !Type->isIntegralOrEnumerationType())
+    return {};
+  return Things.symbol(IsInput && Type->isIntegerType() &&
+                       !Type->isEnumeralType() && bytesOf(Type) >= 4);
+}
+
+Value Machine::readUnknown(const Value &Address, QualType Type,
+                           const ValueDecl *Storage) {
+  const auto Offset = Address.Number.constant();
+  if (!Address.Target || !Offset || Address.Target->Blurred ||
+      Type.isVolatileQualified() || Type->isFloatingType())
+    return unknownOf(Type);
+  // Reading the same bytes again gives the same value, until they may change.
+  const Contents *Known = Now.Memory.find(*Address.Target);
+  const unsigned Epoch = Known ? Known->Epoch : 0;
+  auto [Entry, IsNew] =
+      Inputs.try_emplace({Address.Target->Id, *Offset, Epoch});
+  if (IsNew) {
+    Entry->second = unknownOf(Type, !Epoch && !Address.Target->Fresh);
+    if (Object *Pointee = Entry->second.Target;
+        Storage && Pointee && !OnDevice) {
+      const auto Always = TU.get<StorageFacts>().onlyAllocation(Storage);
+      if ((Entry->second.MaybeNull = Always.At)) {
+        Pointee->Where = Always.Where;
+        Pointee->From = Always.From;
+        Pointee->Origin = {Always.At, nullptr};
+        Pointee->Name = Storage;
+        Pointee->Element = Storage->getType()->getPointeeType();
+      }
+    }
+  }
+  return Entry->second;
+}
+
+Value Machine::peek(const Value &Address, QualType Type,
+                    const ValueDecl *Storage) {
+  const Contents *Known =
+      Address.Target ? Now.Memory.find(*Address.Target) : nullptr;
+  if (!Known || Type.isVolatileQualified())
+    return readUnknown(Address, Type, Storage);
+  const bool IsPointer = Type->isPointerType() || Type->isReferenceType();
+  if (const auto Offset = Address.Number.constant()) {
+    for (const Contents::Cell &Cell : Known->Cells)
+      if (Cell.Offset == *Offset &&
+          Cell.Size == (IsPointer ? 8 : bytesOf(Type))) {
+        Value Held = Cell.Held;
+        Held.Number = import(Held.Number, Type);
+        return Held;
+      }
+  } else if (IsPointer && !Known->Epoch && Address.Target->Fresh &&
+             !Known->Cells.empty()) {
+    Value Any = Known->AnyPointer.Target ? Known->AnyPointer
+                                         : Known->Cells.front().Held;
+    for (const Contents::Cell &Cell : Known->Cells)
+      Any = blur(Any, Cell.Held);
+    // A kernel's facts outlive its objects, so they need one of the host's.
+    if (const Value &Sample = Known->Cells.front().Held;
+        OnDevice && Any.Target && isPageable(Any.Target->Where))
+      return {Term::unknown(Spread::Unknown), Sample.Target};
+    if (Any.Target)
+      return Any;
+  }
+  if (IsPointer && Known->AnyPointer.Target &&
+      Known->AnyPointer.Target->Where != Space::Unknown)
+    return Known->AnyPointer;
+  return readUnknown(Address, Type, Storage);
+}
+
+/// A pointer that stands for both, if they agree on their kind of memory.
+Value Machine::blur(const Value &A, const Value &B) {
+  if (!A.Target || !B.Target || A.Target->Where != B.Target->Where ||
+      A.Target->Where == Space::Unknown || A.Target->Where == Space::Shared ||
+      A.Target->Registered || B.Target->Registered)
+    return anyNumber();
+  Object &Both = Things.create(A.Target->Where);
+  Both.Blurred = true;
+  Both.Origin = A.Target->Origin;
+  Both.Name = A.Target->Name;
+
+  if (A.Target->From == B.Target->From)
+    Both.From = A.Target->From;
+  if (A.Target->Element == B.Target->Element)
+    Both.Element = A.Target->Element;
+  Both.IsVariable = A.Target->IsVariable && !Both.Element.isNull();
+  Value Result(A.Number.same(B.Number) ? A.Number : anyNumber(), &Both);
+  Result.MaybeNull = true;
+  return Result;
+}
+
+static void eraseCells(Contents &Known, int64_t Offset, int64_t Size) {
+  llvm::erase_if(Known.Cells, [&](const Contents::Cell &Cell) {
+    return Cell.Offset - Offset < Size && Offset - Cell.Offset < Cell.Size;
+  });
+}
+
+/// An offset that a cell can have; the bound keeps sums of them from wrapping.
+static std::optional<int64_t> cellOffset(const Term &T) {
+  const auto Offset = T.constant();
+  return Offset && *Offset >= 0 && *Offset < int64_t(1) << 60 ? Offset
+                                                              : std::nullopt;
+}
+
+void Machine::poke(const Value &Address, int64_t Size, const Value &V) {
+  Object *Target = Address.Target;
+  if (!Target || Target->Blurred || !Now.Live) {
+    escape(V);
+    return;
+  }
+  const auto Offset = cellOffset(Address.Number);
+  if (V.Target && !OnDevice && !isa_and_nonnull<ParmVarDecl>(Target->Name)) {
+    const std::pair Slot(Target->Id, Offset.value_or(-1));
+    V.Target->Aliased |= V.Target->Holder.value_or(Slot) != Slot;
+    V.Target->Holder = Slot;
+    if (!V.Target->Name && V.Target->From != Family::None &&
+        Target->IsVariable && Target->Element->isPointerType())
+      V.Target->Name = Target->Name;
+  }
+  // The GPU and other threads change numbers in any other memory unseen.
+  const bool Private =
+      OnDevice ? Target->Where == Space::Local
+               : isPageable(Target->Where) || Target->Where == Space::Unknown;
+  if (!Private && OnDevice) {
+    if (const Contents *Known = Now.Memory.find(*Target); Known && Size == 8)
+      forget(Address, Size);
+    return;
+  }
+  if (Offset && (Private || V.Target)) {
+    Contents &Known = Now.Memory.edit(*Target);
+    eraseCells(Known, *Offset, Size);
+    if (Known.Cells.size() < MaxCells) {
+      Known.Cells.push_back({*Offset, Size, V});
+      return;
+    }
+  }
+  if (!V.Target) {
+    Contents &Known = Now.Memory.edit(*Target);
+    if (Offset)
+      eraseCells(Known, *Offset, Size);
+    // A number does not overwrite a pointer, or the program would be wrong.
+    llvm::erase_if(Known.Cells, [](const Contents::Cell &Cell) {
+      return !Cell.Held.Target;
+    });
+    if (Size == 8)
+      Known.AnyPointer = {};
+    Known.Epoch = Things.epoch();
+    return;
+  }
+  const Contents Before = Now.Memory.edit(*Target);
+  Value Any = Before.Epoch || !Target->Fresh
+                  ? Value()
+                  : blur(V, Before.AnyPointer.Target ? Before.AnyPointer : V);
+  for (const Contents::Cell &Cell : Before.Cells) {
+    if (!Cell.Held.isNull())
+      Any = blur(Any, Cell.Held);
+    escape(Cell.Held);
+  }
+  escape(V);
+  Contents &Known = Now.Memory.edit(*Target);
+  Known.Cells.clear();
+  Known.AnyPointer = Any;
+  if (!Any.Target)
+    Known.Epoch = Things.epoch();
+}
+
+Value Machine::load(const Value &Address, QualType Type, const Expr *E) {
+  if (Now.Live)
+    onAccess(Address, bytesOf(Type), AccessKind::Read, E, {});
+  return peek(Address, Type, storageOf(E));
+}
+
+void Machine::store(const Value &Address, QualType Type, const Value &V,
+                    const Expr *E) {
+  if (Now.Live)
+    onAccess(Address, bytesOf(Type), AccessKind::Write, E, V);
+  poke(Address, bytesOf(Type), V);
+}
+
+void Machine::forget(const Value &Address, const Term &Bytes) {
+  if (!Address.Target || !Now.Live)
+    return;
+  Contents &Known = Now.Memory.edit(*Address.Target);
+  const auto Offset = cellOffset(Address.Number), Size = cellOffset(Bytes);
+  if (Offset && Size)
+    eraseCells(Known, *Offset, *Size);
+  else
+    Known.Cells.clear();
+  Known.AnyPointer = {};
+  Known.FilledWith = {};
+  Known.Epoch = Things.epoch();
+}
+
+void Machine::copyContents(const Value &To, const Value &From,
+                           const Term &Bytes) {
+  const Contents *Found = From.Target ? Now.Memory.find(*From.Target) : nullptr;
+  const Contents Source = Found ? *Found : Contents();
+  const auto Start = cellOffset(From.Number), Size = cellOffset(Bytes);
+  const bool Defined = From.Target && From.Target->Fresh && !Source.Epoch;
+  const Contents *Old = To.Target ? Now.Memory.find(*To.Target) : nullptr;
+  const bool Untouched =
+      !Old || (!Old->Epoch && Old->Cells.empty() && !Old->AnyPointer.Target);
+  if (!Defined || !Untouched || !Start)
+    forget(To, Bytes);
+  for (const Contents::Cell &Cell : Source.Cells)
+    if (Start && Cell.Offset >= *Start &&
+        (Size ? Cell.Offset + Cell.Size <= *Start + *Size
+              : Cell.Held.Target != nullptr))
+      poke(To.plus(Cell.Offset - *Start), Cell.Size, Cell.Held);
+  if (To.Target && Source.AnyPointer.Target && To.Number.is(0) && Now.Live &&
+      !OnDevice)
+    Now.Memory.edit(*To.Target).AnyPointer = Source.AnyPointer;
+}
+
+void Machine::copyObject(const Value &To, const Value &From, QualType Type,
+                         const Expr *E) {
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      !Now.Live || (Class && Class->hasDefinition() && Class->isEmpty()))
+    return;
+  const int64_t Size = bytesOf(Type);
+  onAccess(From, Size, AccessKind::Read, E, {});
+  // Unknown fields get their symbols now, so that the copy's are the same.
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  SmallVector<std::pair<const FieldDecl *, Value>, 4> Scalars;
+  if (Record && Size && Size <= 128 && !Record->isUnion())
+    for (const FieldDecl *Field : Record->fields())
+      if (!Field->isBitField() && (Field->getType()->isIntegerType() ||
+                                   Field->getType()->isPointerType()))
+        Scalars.emplace_back(Field, peek(field(From, Field), Field->getType()));
+  copyContents(To, From, Size);
+  if (To.Number.constant())
+    for (const auto &[Field, Held] : Scalars)
+      poke(field(To, Field), bytesOf(Field->getType()), Held);
+}
+
+void Machine::escape(const Value &Pointer, bool ToConst) {
+  if (!Pointer.Target || !Now.Live)
+    return;
+  SmallVector<Object *, 8> Work{Pointer.Target};
+  llvm::SmallPtrSet<Object *, 8> Seen{Pointer.Target};
+  while (!Work.empty()) {
+    Object *Next = Work.pop_back_val();
+    ++Steps;
+    if (const Contents *Known = Now.Memory.find(*Next))
+      for (const Contents::Cell &Cell : Known->Cells)
+        if (Cell.Held.Target && Seen.insert(Cell.Held.Target).second)
+          Work.push_back(Cell.Held.Target);
+    if (!(ToConst && Next == Pointer.Target) && !Next->Initial &&
+        (!OnDevice || Next->Where == Space::Local))
+      forget({0, Next});
+  }
+}
+
+Value Machine::field(const Value &Base, const FieldDecl *Field) {
+  if (Field->getParent()->isInvalidDecl() || Field->isInvalidDecl() ||
+      Field->getParent()->isDependentType())
+    return {};
+  if (Field->isBitField())
+    return Base.plus(Term::unknown(Spread::Uniform));
+  return Base.plus(Context.getFieldOffset(Field) / 8);
+}
+
+Value Machine::base(const Value &Derived, const CXXRecordDecl *Class,
+                    QualType BaseType, int Sign) {
+  const CXXRecordDecl *Base = BaseType->getAsCXXRecordDecl();
+  if (Derived.isNull())
+    return Derived;
+  if (!Class || !Base || Class->isInvalidDecl() || !Class->hasDefinition() ||
+      Class->getNumVBases())
+    return Derived.plus(Term());
+  return Derived.plus(
+      Sign *
+      Context.getASTRecordLayout(Class).getBaseClassOffset(Base).getQuantity());
+}
+
+Value Machine::variable(const VarDecl *Var) {
+  if (Top)
+    if (auto Found = Top->Variables.find(Var); Found != Top->Variables.end())
+      return Found->second;
+  return global(Var);
+}
+
+/// Also serves the locals of an enclosing function that is not being run.
+Value Machine::global(const VarDecl *Var) {
+  Object *&Slot = Globals[Var->getCanonicalDecl()];
+  if (Slot)
+    return {0, Slot};
+  Object &Made = *(Slot = &Things.create(Space::Unknown));
+  Made.Name = Var;
+  if (Var->getType()->isReferenceType() || Var->isInvalidDecl())
+    return {0, &Made};
+  Made.IsVariable = true;
+  Made.Element = Var->getType();
+  if (auto Size = sizeOf(Context, Var->getType()))
+    Made.Extent = *Size;
+  if (Var->hasGlobalStorage() || isShared(Var))
+    describeGlobal(Made, Var);
+
+  const Expr *Init = TU.get<StorageFacts>().fixedInitializer(Var);
+  if (!Init) {
+    if (!Var->getType().isConstQualified())
+      MutableGlobals.push_back(&Made);
+    return {0, &Made};
+  }
+  const Value Initial = temporary(Var->getType());
+  // Evaluating it ourselves keeps the `sizeof` that a size was made from.
+  const auto Number = constantOf(Context, Init);
+  if (Number &&
+      (isLibrary(Var) || Var->getTemplateInstantiationPattern() || OnDevice)) {
+    Term Folded = *Number;
+    Folded.SizeOfPower = Term::MixedUnits;
+    poke(Initial, bytesOf(Var->getType()), Folded);
+  } else if (Top) {
+    initialize(Initial, Var->getType(), Init);
+    if (Number && !peek(Initial, Var->getType()).Number.is(*Number))
+      poke(Initial, bytesOf(Var->getType()), Term(*Number));
+  }
+  if (const Contents *Known = Now.Memory.find(*Initial.Target))
+    Made.Initial = new Contents(*Known);
+  return {0, &Made};
+}
+
+} // namespace clang::tidy::cuda

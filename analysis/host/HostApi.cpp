@@ -1,0 +1,391 @@
+//===--- HostApi.cpp - The effect of each API call ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/host/HostRun.h"
+
+namespace clang::tidy::cuda {
+
+static constexpr size_t MaxPending = 32;
+
+Value HostRun::allocate(const Api &Row, Invocation &Call) {
+  Object &Made = Things.create(Row.Memory);
+  Made.From = Row.From;
+  Made.Fresh = true;
+  Made.Origin = here(Call.Site);
+  if (!Row.Pitched) {
+    Made.Extent = Call.arg(Row.Bytes).Number *
+                  (Row.Times >= 0 ? Call.arg(Row.Times).Number : 1);
+    Made.SizeArgument = Call.written(Row.Bytes);
+  }
+  if (Row.Does == Role::AllocateValue)
+    return {0, &Made};
+
+  const Value Slot = Call.arg(Row.Pointer);
+  const Expr *Written = Call.written(Row.Pointer);
+  if (!Written)
+    return Term(0);
+  const QualType Held =
+      Written->IgnoreParenCasts()->getType()->getPointeeType();
+  if (!Held.isNull() && Held->isPointerType() &&
+      !Held->getPointeeType()->isVoidType())
+    Made.Element = Held->getPointeeType();
+  else if (Slot.Target && Slot.Target->IsVariable &&
+           Slot.Target->Element->isPointerType() &&
+           !Slot.Target->Element->isVoidPointerType())
+    Made.Element = Slot.Target->Element->getPointeeType();
+  if (const Expr *Named = operandOf(Written, UO_AddrOf);
+      Named && isa<MemberExpr>(Named))
+    Made.Name = storageOf(Named);
+  const Value Previous = peek(Slot, Context.VoidPtrTy);
+  Facts.Allocations.push_back(
+      {here(Call.Site), &Row, &Made, snapshot(Slot, Written),
+       snapshot(Previous, nullptr),
+       !Previous.Target || Previous.Target->Aliased || Previous.MaybeNull});
+  poke(Slot, 8, {0, &Made});
+  if (Row.Pitched)
+    escape(Call.arg(1));
+  return Term(0);
+}
+
+void HostRun::copy(const Api &Row, Invocation &Call) {
+  Value To = Call.arg(Row.Pointer), From = Call.arg(Row.Source);
+  Copy Fact{here(Call.Site),
+            &Row,
+            {},
+            {},
+            Call.arg(Row.Bytes).Number *
+                (Row.Times >= 0 ? Call.arg(Row.Times).Number : 1),
+            Row.Fixed};
+  if (Row.Symbol >= 0) {
+    Value &Symbol = Row.Symbol == Row.Pointer ? To : From;
+    Facts.Symbols.push_back(
+        {Fact.Where, snapshot(Symbol, Call.written(Row.Symbol))});
+    Symbol = Symbol.Target && Symbol.Target->Where == Space::Symbol
+                 ? Symbol.plus(Call.arg(Row.Offset).Number)
+                 : Value();
+  }
+  Fact.To = snapshot(To, Call.written(Row.Pointer));
+  Fact.From = snapshot(From, Call.written(Row.Source));
+  if (const auto Kind = Call.arg(Row.Kind).Number.constant();
+      Kind >= 0 && Kind <= int64_t(Direction::Default))
+    Fact.Kind = Direction(*Kind);
+  if (Row.Pitched) {
+    Fact.Rows = Call.arg(Row.Bytes + 1).Number;
+    Fact.ToPitch = Call.arg(Row.Pointer + 1).Number;
+    Fact.FromPitch = Call.arg(Row.Source < 0 ? -1 : Row.Source + 1).Number;
+  }
+  if (!Fact.Bytes.is(0)) {
+    Facts.Copies.push_back(Fact);
+    if (Row.OnHost) {
+      touch(To, /*Writes=*/true, Fact.To.Written, Call.Callee);
+      touch(From, /*Writes=*/false, Fact.From.Written, Call.Callee);
+    } else {
+      handOn(To, Fact.To.Written);
+      handOn(From, Fact.From.Written);
+    }
+  }
+
+  if (Row.Does == Role::Copy && !Row.Pitched)
+    copyContents(To, From, Fact.Bytes);
+  else
+    forget(To, Row.Pitched ? Term() : Fact.Bytes);
+  if (To.Target && Row.Does == Role::Copy)
+    Now.Memory.edit(*To.Target).FilledWith = Fact.From.Pointee;
+  if (Row.OnHost)
+    return;
+  if (Row.Stream < 0)
+    return synchronize(Term(0));
+  for (const auto &[Buffer, Writes] :
+       {std::pair(To, true), std::pair(From, false)})
+    if (Buffer.Target && isPageable(Buffer.Target->Where) &&
+        !Buffer.Target->Registered && Writes)
+      // A copy into pageable memory returns only when it is done.
+      synchronize(Call.arg(Row.Stream));
+    else if (Buffer.Target &&
+             (Buffer.Target->Where == Space::Pinned ||
+              Buffer.Target->Where == Space::Managed ||
+              Buffer.Target->Registered) &&
+             !Buffer.Target->Blurred && Now.Pending.size() < MaxPending)
+      Now.Pending.push_back({Buffer, Row.Pitched ? Term(1) : Fact.Bytes,
+                             Call.arg(Row.Stream), Fact.Where, Writes, false});
+}
+
+/// Whether waiting for one stream surely says nothing of the other.
+bool HostRun::areIndependent(const Value &Stream, const Value &Other) const {
+  if (StreamsLinked)
+    return false;
+  if (Stream.isNull() || Other.isNull())
+    return Streams.lookup(Stream.Target) || Streams.lookup(Other.Target);
+  return Stream.Target != Other.Target && Streams.contains(Stream.Target) &&
+         Streams.contains(Other.Target);
+}
+
+void HostRun::synchronize(const Value &Stream) {
+  llvm::erase_if(Now.Pending, [&](const Transfer &T) {
+    return !areIndependent(Stream, T.Stream);
+  });
+}
+
+/// Fills in the properties that are the same on every GPU.
+void HostRun::describeDevice(const Value &Address, const Expr *Written) {
+  const CXXRecordDecl *Record =
+      Written ? Written->getType()->getPointeeCXXRecordDecl() : nullptr;
+  forget(Address,
+         Record ? bytesOf(Written->getType()->getPointeeType()) : Term());
+  if (!Record)
+    return;
+  for (const FieldDecl *Field : Record->fields()) {
+    const StringRef Name = nameOf(Field);
+    if (const int64_t Known = Name == "maxThreadsPerBlock"  ? MaxBlockThreads
+                              : Name == "warpSize"          ? WarpSize
+                              : Name == "sharedMemPerBlock" ? DefaultSharedLimit
+                                                            : 0)
+      poke(field(Address, Field), bytesOf(Field->getType()), Term(Known));
+    if (Name == "maxThreadsDim")
+      for (int64_t Axis = 0; Axis < 3; ++Axis)
+        poke(field(Address, Field).plus(4 * Axis), 4, Term(MaxBlockDim[Axis]));
+  }
+}
+
+void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
+                     const Value &Stream, ArrayRef<Value> Arguments,
+                     ArrayRef<const Expr *> Written) {
+  for (int64_t Axis = 0; Axis < 3; ++Axis) {
+    L.Grid[Axis] = peek(Grid.plus(4 * Axis), Context.UnsignedIntTy).Number;
+    L.Block[Axis] = peek(Block.plus(4 * Axis), Context.UnsignedIntTy).Number;
+  }
+  for (auto [Index, Argument] : llvm::enumerate(Arguments))
+    L.Arguments.push_back(
+        snapshot(Argument, Index < Written.size() ? Written[Index] : nullptr));
+  if (auto Found =
+          L.Kernel ? OptIns.find(L.Kernel->getCanonicalDecl()) : OptIns.end();
+      Found != OptIns.end())
+    std::tie(L.OptIn, L.OptInCall) = Found->second;
+  if (UnknownOptIn)
+    L.OptIn = {};
+  const Launch &Recorded = Facts.Launches.emplace_back(std::move(L));
+
+  for (const VarDecl *Var : Plan.Managed)
+    variable(Var);
+  for (Object *Changed :
+       Plan.Kernels.run(Recorded, {Arguments, Now, &Globals})) {
+    forget({0, Changed});
+    // With an offset, the host and the kernel may each have their own part.
+    const bool InPart = llvm::any_of(Arguments, [&](const Value &V) {
+      return V.Target == Changed && !V.Number.is(0);
+    });
+    if ((Changed->Where == Space::Managed || Changed->Where == Space::Pinned) &&
+        !Changed->Blurred && !InPart && Now.Pending.size() < MaxPending)
+      Now.Pending.push_back(
+          {{0, Changed}, Changed->Extent, Stream, Recorded.Where, true, true});
+  }
+  for (const Value &Argument : Arguments)
+    if (Argument.Target && Argument.Target->Where == Space::Unknown)
+      forget(Argument);
+}
+
+void HostRun::onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) {
+  const CallExpr *Config = E->getConfig();
+  if (!Config || Config->getNumArgs() != 4)
+    return;
+  SmallVector<Value, 4> Values;
+  for (const Expr *Argument : Config->arguments())
+    Values.push_back(evaluate(Argument));
+  if (Now.Live)
+    launch({.Where = here(E),
+            .Kernel = Call.Callee,
+            .SharedBytes = Values[2].Number,
+            .GridArgument = Config->getArg(0),
+            .BlockArgument = Config->getArg(1),
+            .SharedArgument = Config->getArg(2)},
+           Values[0], Values[1], Values[3], Call.Args, Call.Written);
+}
+
+void HostRun::launchThroughApi(const Api &Row, Invocation &Call) {
+  Value Kernel = Call.arg(Row.Pointer);
+  if (const Expr *Written = Call.written(Row.Pointer);
+      Written && Written->isGLValue() && Written->getType()->isPointerType())
+    Kernel = peek(Kernel, Context.VoidPtrTy);
+  Launch L{.Where = here(Call.Site), .Kernel = Kernel.Function};
+  SmallVector<Value, 8> Arguments;
+  if (L.Kernel)
+    for (auto [Index, Parameter] : llvm::enumerate(L.Kernel->parameters())) {
+      const QualType Type = Parameter->getType();
+      if (Row.Source < 0) {
+        // The arguments are forwarded, and converted inside the library.
+        const Expr *Written = Call.written(2 + Index);
+        const bool Converts =
+            !Written ||
+            (Type->isRecordType() &&
+             !Context.hasSameUnqualifiedType(Type, Written->getType()));
+        Arguments.push_back(Converts ? Value() : scalarArg(Call, 2 + Index));
+        continue;
+      }
+      const Value Address =
+          peek(Call.arg(Row.Source).plus(8 * Index), Context.VoidPtrTy);
+      Arguments.push_back(Type->isRecordType() ? Address : peek(Address, Type));
+    }
+  if (Row.Does == Role::Launch) {
+    L.SharedBytes = Call.arg(Row.Bytes).Number;
+    L.GridArgument = Call.written(1);
+    L.BlockArgument = Call.written(2);
+    L.SharedArgument = Call.written(Row.Bytes);
+    return launch(std::move(L), Call.arg(1), Call.arg(2), Call.arg(Row.Stream),
+                  Arguments, {});
+  }
+  const Value Config = Call.arg(0);
+  const RecordDecl *Record =
+      Call.written(0) ? Call.written(0)->getType()->getPointeeCXXRecordDecl()
+                      : nullptr;
+  auto Member = [&](StringRef Name) {
+    if (Record)
+      for (const FieldDecl *Field : Record->fields())
+        if (nameOf(Field) == Name)
+          return field(Config, Field);
+    return Value();
+  };
+  L.SharedBytes =
+      peek(Member("dynamicSmemBytes"), Context.getSizeType()).Number;
+  launch(std::move(L), Member("gridDim"), Member("blockDim"),
+         peek(Member("stream"), Context.VoidPtrTy), Arguments, {});
+}
+
+/// An opt-in in a function that this run never entered may have come first.
+void HostRun::settleOptIns(size_t FirstLaunch) {
+  for (const Site &OptIn : Plan.OptInSites) {
+    if (EnteredHere.contains(OptIn.In))
+      continue;
+    const Expr *Argument =
+        cast<CallExpr>(OptIn.At)->getArg(0)->IgnoreParenCasts();
+    const auto *Named = dyn_cast_or_null<FunctionDecl>(storageOf(
+        operandOf(Argument, UO_AddrOf) ? operandOf(Argument, UO_AddrOf)
+                                       : Argument));
+    for (Launch &L : llvm::drop_begin(Facts.Launches, FirstLaunch))
+      if (!Named || declaresSameEntity(Named, L.Kernel))
+        L.OptIn = {};
+  }
+}
+
+Value HostRun::callApi(const Api &Row, Invocation &Call) {
+  const Value Subject = Call.arg(Row.Pointer);
+  switch (Row.Does) {
+  case Role::Allocate:
+  case Role::AllocateValue:
+    return allocate(Row, Call);
+  case Role::Release:
+    onRelease(Subject, Row.From, Call.Site);
+    if (!Row.OnHost && Row.Stream < 0)
+      Now.Pending.clear();
+    break;
+  case Role::Copy:
+  case Role::Fill:
+    copy(Row, Call);
+    if (Row.OnHost)
+      return Call.Site->getType()->isPointerType()
+                 ? Subject
+                 : unknownOf(Call.Site->getType());
+    break;
+  case Role::Register:
+    if (Subject.Target)
+      Subject.Target->Registered = true;
+    UnknownRegistration |= !Subject.Target || Subject.Target->Blurred ||
+                           Subject.Target->Where == Space::Unknown ||
+                           Subject.Target->From == Family::Container;
+    break;
+  case Role::Alias: {
+    const Value Source = Call.arg(Row.Source);
+    if (Row.Symbol >= 0)
+      Facts.Symbols.push_back(
+          {here(Call.Site), snapshot(Source, Call.written(Row.Source))});
+    if (Row.Memory != Space::Device) {
+      // The device's name for mapped memory is valid on both sides.
+      if (Row.Symbol < 0 && Source.Target &&
+          Source.Target->Where == Space::Pinned)
+        poke(Subject, 8, Source);
+      else
+        forget(Subject, 8);
+      break;
+    }
+    Object &Made = Things.create(Space::Device);
+    Made.Origin = here(Call.Site);
+    Made.IsVariable = true;
+    Made.Element = Context.CharTy;
+    if (Source.Target && Source.Target->Where == Space::Symbol) {
+      Made.Extent = Source.Target->Extent;
+      Made.Name = Source.Target->Name;
+    }
+    poke(Subject, 8, {0, &Made});
+    break;
+  }
+  case Role::Launch:
+  case Role::LaunchWithConfig:
+    launchThroughApi(Row, Call);
+    break;
+  case Role::SetAttribute:
+    if (Call.arg(Row.Kind).Number.constant().value_or(
+            MaxDynamicSharedAttribute) != MaxDynamicSharedAttribute)
+      break;
+    if (!Subject.Function) {
+      UnknownOptIn = true;
+    } else {
+      // Two different requests may be on different paths.
+      const Term Bytes = Call.arg(Row.Bytes).Number;
+      auto [Entry, IsNew] = OptIns.try_emplace(
+          Subject.Function->getCanonicalDecl(), Bytes, here(Call.Site));
+      if (!IsNew && !Entry->second.first.same(Bytes))
+        Entry->second.first = {};
+    }
+    break;
+  case Role::CreateStream: {
+    const Value Stream = unknownOf(Context.VoidPtrTy);
+    Streams[Stream.Target] =
+        Call.arg(Row.Kind).Number.is(NonBlockingStreamFlag);
+    poke(Subject, 8, Stream);
+    break;
+  }
+  case Role::SyncStream:
+    synchronize(Call.arg(Row.Stream));
+    break;
+  case Role::RecordEvent:
+    for (Transfer &T : Now.Pending)
+      T.HasEvent |= !areIndependent(Call.arg(Row.Stream), T.Stream);
+    break;
+  case Role::SyncEvent:
+    llvm::erase_if(Now.Pending, [&](const Transfer &T) {
+      return T.HasEvent || StreamsLinked;
+    });
+    break;
+  case Role::DeviceProperties:
+    describeDevice(Subject, Call.written(Row.Pointer));
+    break;
+  case Role::SyncAll:
+    Now.Pending.clear();
+    break;
+  case Role::Poll:
+    Now.Pending.clear();
+    return Things.symbol();
+  case Role::WaitEvent:
+    StreamsLinked = true;
+    break;
+  case Role::HostRead:
+    for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
+      if (Written->getType()->isPointerType())
+        touch(Argument, /*Writes=*/false, Written, Call.Callee);
+    return unknownOf(Call.Site->getType());
+  case Role::ParseNumber:
+    escape(Call.arg(1));
+    return Things.symbol(/*IsInput=*/true);
+  case Role::DescribeError:
+  case Role::Exit:
+    return callUnknown(Call);
+  case Role::LastError:
+  case Role::NoWait:
+    break;
+  }
+  return Term(0);
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,303 @@
+//===--- HostContainers.cpp - Vectors and smart pointers ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/host/HostRun.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace clang::tidy::cuda {
+
+// Whatever a class's real layout, its pointer is kept in its first eight bytes
+// and a vector's length in the next eight.
+static constexpr int64_t LengthOffset = 8;
+
+static QualType typeArgument(const ClassTemplateSpecializationDecl *Class,
+                             unsigned Index) {
+  const TemplateArgumentList &Arguments = Class->getTemplateArgs();
+  return Index < Arguments.size() &&
+                 Arguments[Index].getKind() == TemplateArgument::Type
+             ? Arguments[Index].getAsType()
+             : QualType();
+}
+
+static StringRef className(QualType Type) {
+  return Type.isNull() ? "" : nameOf(Type->getAsCXXRecordDecl());
+}
+
+static bool isWrappedPointer(QualType Type) {
+  return llvm::is_contained({"device_ptr", "device_reference", "pointer",
+                             "reference", "pointer_base"},
+                            className(Type)) &&
+         outerNamespace(Type->getAsCXXRecordDecl()) == "thrust";
+}
+
+std::optional<Value>
+HostRun::callVector(Invocation &Call,
+                    const ClassTemplateSpecializationDecl *Class) {
+  const QualType Element = typeArgument(Class, 0),
+                 SizeType = Context.getSizeType();
+  if (Element.isNull() || Element->isBooleanType() || !bytesOf(Element))
+    return std::nullopt;
+  const StringRef Name = nameOf(Call.Callee),
+                  Allocator = className(typeArgument(Class, 1));
+  const bool Standard = !Allocator.empty() &&
+                        isLibrary(typeArgument(Class, 1)->getAsCXXRecordDecl());
+  const Space Where = !Standard                         ? Space::Unknown
+                      : Allocator == "device_allocator" ? Space::Device
+                      : Allocator == "allocator"        ? Space::Heap
+                                                        : Space::Unknown;
+  const Value This = *Call.This;
+  auto Length = [&](const Value &Vector) {
+    return peek(Vector.plus(LengthOffset), SizeType).Number;
+  };
+  auto Allocate = [&](const Term &Count) {
+    Object &Buffer = Things.create(Where);
+    Buffer.From = Family::Container;
+    Buffer.Extent = Count * bytesOf(Element);
+    Buffer.Extent.SizeOfPower = Term::MixedUnits;
+    Buffer.Element = Element;
+    Buffer.Fresh = Element->isPointerType() &&
+                   isa<CXXConstructorDecl>(Call.Callee) &&
+                   Call.Args.size() <= 2 && Call.written(0) &&
+                   Call.written(0)->getType()->isIntegerType();
+    Buffer.Origin = here(Call.Site);
+    Buffer.Name = This.Target && This.Target->IsVariable &&
+                          This.Target->Element->getAsCXXRecordDecl() &&
+                          isLibrary(This.Target->Element->getAsCXXRecordDecl())
+                      ? This.Target->Name
+                      : nullptr;
+    poke(This, 8, {0, &Buffer});
+    poke(This.plus(LengthOffset), 8, Count);
+    return Value(0, &Buffer);
+  };
+  auto Data = [&] {
+    const Value Held = peek(This, Context.VoidPtrTy);
+    if (Held.Target && Held.Target->From == Family::Container)
+      return Held;
+    // A reserve() that we did not follow may be what the code relies on.
+    const Term Count = Length(This);
+    return Allocate(Count.is(0) || Count.kind() == Op::Unknown ? Things.symbol()
+                                                               : Count);
+  };
+  auto Give = [&](const Value &Address) {
+    if (!Call.Result.Target)
+      return Address;
+    poke(Call.Result, 8, Address);
+    return Call.Result;
+  };
+
+  const Expr *First = Call.written(0);
+  if (isa<CXXConstructorDecl>(Call.Callee) || Name == "resize" ||
+      Name == "assign") {
+    const auto *List =
+        First ? dyn_cast<CXXStdInitializerListExpr>(First->IgnoreImplicit())
+              : nullptr;
+    if (First && First->getType()->isIntegerType() && First->isPRValue())
+      Allocate(Call.Args[0].Number);
+    else if (List &&
+             Context.getAsConstantArrayType(List->getSubExpr()->getType()))
+      Allocate(Context.getAsConstantArrayType(List->getSubExpr()->getType())
+                   ->getSExtSize());
+    else if (First && Call.Args.size() == 1 && First->isLValue() &&
+             className(First->getType()).ends_with("vector"))
+      Allocate(Length(Call.Args[0]));
+    else
+      return std::nullopt;
+    if (Where == Space::Device)
+      Now.Pending.clear();
+    return Value();
+  }
+  if (Name == "size")
+    return Length(This);
+  if (Name == "data" || Name == "front")
+    return Give(Data());
+  if (Name == "at" || Call.Callee->getOverloadedOperator() == OO_Subscript)
+    return Give(Data().plus(Call.arg(0).Number * bytesOf(Element)));
+  if (llvm::is_contained({"begin", "end", "rbegin", "rend", "back"}, Name)) {
+    // We don't follow iterators, so the elements may change; the buffer stays.
+    if (const Value Held = peek(This, Context.VoidPtrTy); Held.Target)
+      forget(Held);
+    forget(Call.Result);
+    return unknownOf(Context.VoidPtrTy);
+  }
+  return std::nullopt;
+}
+
+std::optional<Value>
+HostRun::callSmartPointer(Invocation &Call,
+                          const ClassTemplateSpecializationDecl *Class) {
+  const StringRef Name = nameOf(Call.Callee);
+  const OverloadedOperatorKind Operator = Call.Callee->getOverloadedOperator();
+  const Value This = *Call.This, Held = peek(This, Context.VoidPtrTy);
+  const Expr *First = Call.written(0);
+  if (isa<CXXConstructorDecl>(Call.Callee) || Name == "reset" ||
+      Operator == OO_Equal) {
+    Value New = Term(0);
+    if (First && First->getType()->isRecordType()) {
+      New = className(First->getType()).ends_with("_ptr")
+                ? peek(Call.Args[0], Context.VoidPtrTy)
+                : Value();
+      if (First->isXValue())
+        poke(Call.Args[0], 8, Term(0));
+    } else if (First && First->getType()->isPointerType()) {
+      New = scalarArg(Call, 0);
+      // With no deleter, a shared pointer is bound to `delete` it in the end.
+      if (Call.Args.size() == 1 && nameOf(Class) != "unique_ptr" &&
+          New.Target && isCuda(New.Target->From))
+        Facts.Releases.push_back({here(Call.Site), Family::New,
+                                  snapshot(New, nullptr), /*ByOwner=*/true});
+    }
+    poke(This, 8, New);
+    return This;
+  }
+  if (Name == "release")
+    poke(This, 8, Term(0));
+  if (Name == "get" || Name == "release" || Operator == OO_Arrow ||
+      Operator == OO_Star)
+    return Held;
+  if (Operator == OO_Subscript)
+    return Held.plus(Call.arg(0).Number * bytesOf(Call.Site->getType()));
+  if (isa<CXXConversionDecl>(Call.Callee))
+    return truthOf(Held);
+  return std::nullopt;
+}
+
+std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Call.Site->getType()->getAsCXXRecordDecl());
+  const QualType Type = Class ? typeArgument(Class, 0) : QualType();
+  if (Type.isNull() || !Call.Result.Target)
+    return std::nullopt;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  // A class with its own operator new may live anywhere.
+  const bool Ordinary =
+      !Record ||
+      (Record->hasDefinition() && !Record->getNumBases() &&
+       Record->lookup(Context.DeclarationNames.getCXXOperatorName(OO_New))
+           .empty());
+  Object &Made = Things.create(Ordinary ? Space::Heap : Space::Unknown);
+  Made.From = Type->isArrayType() ? Family::NewArray : Family::New;
+  Made.Element = Type->isArrayType()
+                     ? Context.getAsArrayType(Type)->getElementType()
+                     : Type;
+  Made.Extent = (Type->isArrayType() ? scalarArg(Call, 0).Number : 1) *
+                bytesOf(Made.Element);
+  Made.Origin = here(Call.Site);
+  const Value Address(0, &Made);
+  poke(Call.Result, 8, Address);
+
+  SmallVector<const CXXConstructorDecl *, 2> Candidates;
+  if (Record && Record->hasDefinition())
+    llvm::copy_if(Record->ctors(), std::back_inserter(Candidates),
+                  [&](const CXXConstructorDecl *C) {
+                    return !C->isCopyOrMoveConstructor() &&
+                           C->getNumParams() == Call.Args.size();
+                  });
+  Invocation Construct{.Site = Call.Site,
+                       .Callee =
+                           Candidates.size() == 1 ? Candidates[0] : nullptr,
+                       .This = Address};
+  if (!Construct.Callee || isLibrary(Construct.Callee)) {
+    for (const Value &Argument : Call.Args)
+      escape(Argument, /*ToConst=*/!Record);
+    return Call.Result;
+  }
+  for (auto [Index, Parameter] :
+       llvm::enumerate(Construct.Callee->parameters())) {
+    const QualType Wanted = Parameter->getType().getNonReferenceType(),
+                   Given = Call.Written[Index]->getType();
+    if (Parameter->getType()->isReferenceType() &&
+        Context.hasSameUnqualifiedType(Wanted, Given))
+      Construct.Args.push_back(Call.Args[Index]);
+    else if (!Parameter->getType()->isReferenceType() &&
+             Wanted->isScalarType() && Given->isScalarType())
+      Construct.Args.push_back(scalarArg(Call, Index));
+    else
+      Construct.Args.push_back(unknownOf(Parameter->getType()));
+  }
+  invoke(Construct);
+  return Call.Result;
+}
+
+/// Thrust's device_ptr and device_reference, and the casts to and from them.
+std::optional<Value> HostRun::callWrappedPointer(Invocation &Call) {
+  const StringRef Name = nameOf(Call.Callee);
+  auto Unwrap = [&](unsigned Index) {
+    return isWrappedPointer(Call.Written[Index]->getType())
+               ? peek(Call.Args[Index], Context.VoidPtrTy)
+           : Call.Written[Index]->getType()->isPointerType()
+               ? scalarArg(Call, Index)
+               : Value();
+  };
+  std::optional<Value> Raw;
+  if (!Call.This) {
+    if (Call.Args.size() == 1 &&
+        (Name == "raw_pointer_cast" || Name == "device_pointer_cast"))
+      Raw = Unwrap(0);
+  } else if (isWrappedPointer(cast<CXXMethodDecl>(Call.Callee)
+                                  ->getFunctionObjectParameterType())) {
+    if (isa<CXXConstructorDecl>(Call.Callee) && Call.Args.size() == 1) {
+      poke(*Call.This, 8, Unwrap(0));
+      return Value();
+    }
+    if (Name == "get" || Call.Callee->getOverloadedOperator() == OO_Amp)
+      Raw = peek(*Call.This, Context.VoidPtrTy);
+  }
+  if (!Raw || !Call.Result.Target)
+    return Raw;
+  poke(Call.Result, 8, *Raw);
+  return Call.Result;
+}
+
+std::optional<Value> HostRun::callContainer(Invocation &Call) {
+  const StringRef Library = outerNamespace(Call.Callee);
+  if (!Call.Site || (Library != "std" && Library != "thrust"))
+    return std::nullopt;
+  const auto *Class =
+      Call.This
+          ? dyn_cast<ClassTemplateSpecializationDecl>(Call.Callee->getParent())
+          : nullptr;
+  const StringRef Name = nameOf(Class);
+  if (llvm::is_contained(
+          {"vector", "vector_base", "device_vector", "host_vector"}, Name))
+    return callVector(Call, Class);
+  if (Library == "thrust")
+    return callWrappedPointer(Call);
+  if (llvm::is_contained(
+          {"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
+          Name))
+    return callSmartPointer(Call, Class);
+  if (nameOf(Call.Callee) == "make_unique" ||
+      nameOf(Call.Callee) == "make_shared")
+    return makeSmartPointer(Call);
+  return std::nullopt;
+}
+
+void HostRun::onLibraryDestructor(const Value &This,
+                                  const CXXRecordDecl *Record) {
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  const Value Held = Class ? peek(This, Context.VoidPtrTy) : Value();
+  if (!Held.Target || !Held.Target->Origin)
+    return;
+  if (nameOf(Class).ends_with("vector") &&
+      Held.Target->From == Family::Container && !Held.Target->Blurred &&
+      Held.Target->Where == Space::Device) {
+    Now.Memory.edit(*Held.Target).Freed = Held.Target->Origin;
+    Now.Pending.clear();
+  }
+  if (nameOf(Class) != "unique_ptr" ||
+      className(typeArgument(Class, 1)) != "default_delete")
+    return;
+  const QualType Type = typeArgument(Class, 0);
+  destroy(Held, Type, Held.Target->Origin.At->getExprLoc());
+  if (Now.Live && Held.Target->From != Family::New &&
+      Held.Target->From != Family::NewArray)
+    Facts.Releases.push_back(
+        {Held.Target->Origin,
+         Type->isArrayType() ? Family::NewArray : Family::New,
+         snapshot(Held, nullptr), /*ByOwner=*/true});
+}
+
+} // namespace clang::tidy::cuda

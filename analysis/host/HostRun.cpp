@@ -1,0 +1,262 @@
+//===--- HostRun.cpp - Host code, from one entry point --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/host/HostRun.h"
+#include "analysis/symbolic/Polynomial.h"
+
+namespace clang::tidy::cuda {
+
+/// Past this, a run finishes its own function without entering others.
+static constexpr uint64_t MaxStepsPerRoot = 300000;
+/// How many AST nodes of one function all runs together may follow.
+static constexpr unsigned MaxNodesPerFunction = 30000;
+/// Entries into a function that calls others, beyond those for each caller.
+static constexpr unsigned SpareEntries = 32;
+/// A function with nothing to do with CUDA is entered for its result if small.
+static constexpr unsigned SmallFunction = 120;
+
+void HostRun::run(const Body &Root) {
+  MaxSteps = MaxStepsPerRoot;
+  Start = &Root;
+  const size_t FirstLaunch = Facts.Launches.size(),
+               FirstForeign = Facts.Threads.Foreign.size();
+  Plan.Entered.insert(&Root);
+  EnteredHere.insert(&Root);
+  Invocation Call{.Callee = Root.Function,
+                  .This = unknownOf(Context.VoidPtrTy)};
+  enter(Root, Call);
+  settleOptIns(FirstLaunch);
+  // Any of the host's memory may be what was registered.
+  auto &Foreign = Facts.Threads.Foreign;
+  if (UnknownRegistration || (Plan.RegistersMemory && !Root.Function->isMain()))
+    Foreign.erase(std::remove_if(Foreign.begin() + FirstForeign, Foreign.end(),
+                                 [](const ForeignAccess &A) {
+                                   return !A.Freed &&
+                                          isPageable(A.Target->Where);
+                                 }),
+                  Foreign.end());
+}
+
+bool HostRun::shouldEnter(const Body &Callee, const Invocation &Call) {
+  if (outOfSteps())
+    return false;
+  const bool Tracked = llvm::any_of(Call.Args, [&](const Value &V) {
+    const Contents *Known = V.Target ? Now.Memory.find(*V.Target) : nullptr;
+    auto IsCuda = [](const Value &P) {
+      return P.Target && P.Target->Where != Space::Unknown &&
+             !isPageable(P.Target->Where);
+    };
+    return IsCuda(V) ||
+           (Known && llvm::any_of(Known->Cells, [&](const Contents::Cell &C) {
+              return IsCuda(C.Held);
+            }));
+  });
+  if (!Plan.Relevant.contains(&Callee) && !Tracked &&
+      Callee.Size > SmallFunction)
+    return false;
+  unsigned &Count = Plan.Entries[&Callee];
+  if (Count >= 2 && uint64_t(Count) * Callee.Size > MaxNodesPerFunction)
+    return false;
+  // Calls that branch at every level would multiply, and mostly repeat.
+  if (Count > SpareEntries + 8 * TU.callsTo(Callee.Function).size() &&
+      llvm::any_of(Callee.Calls, [&](const Body::Call &C) {
+        return Plan.Relevant.contains(TU.userBodyOf(C.Callee)) &&
+               !isKernel(C.Callee) &&
+               !statusKind(C.Callee->getNumParams()
+                               ? C.Callee->getParamDecl(0)->getType()
+                               : QualType());
+      }))
+    return false;
+  ++Count;
+  Plan.Entered.insert(&Callee);
+  EnteredHere.insert(&Callee);
+  return true;
+}
+
+void HostRun::describeGlobal(Object &O, const VarDecl *Var) {
+  if (isLibrary(Var) || isShared(Var))
+    return;
+  O.Where = isManaged(Var)        ? Space::Managed
+            : isDeviceSymbol(Var) ? Space::Symbol
+                                  : Space::Static;
+}
+
+Pointer HostRun::snapshot(const Value &V, const Expr *Written) {
+  Pointer Result{.Target = V.Target, .Number = V.Number, .Written = Written};
+  if (const Contents *Known = V.Target ? Now.Memory.find(*V.Target) : nullptr) {
+    Result.Freed = Known->Freed;
+    Result.FilledWith = Known->FilledWith;
+  }
+  // A cast to void * says nothing; any other cast is how the code sees it.
+  for (const Expr *E = Written; E && Result.Pointee.isNull();) {
+    const QualType Type = E->getType(), Pointee = Type->isArrayType()
+                                                      ? Type
+                                                      : Type->getPointeeType();
+    if (!Pointee.isNull() && !Pointee->isVoidType())
+      Result.Pointee = Context.getBaseElementType(Pointee);
+    const auto *Cast = dyn_cast<CastExpr>(E->IgnoreParens());
+    E = Cast ? Cast->getSubExpr() : nullptr;
+  }
+  return Result;
+}
+
+bool HostRun::mayBeOffloaded() {
+  for (const Trail *Step = Via; Step; Step = Step->Outer)
+    if (const Body *Code = TU.bodyOf(Step->Callee); Code && Code->offloads())
+      return true;
+  return Start->offloads();
+}
+
+void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
+                    const FunctionDecl *Through) {
+  if (!Address.Target || !E)
+    return;
+  const Contents *Known = Now.Memory.find(*Address.Target);
+  const Transfer *Racing = nullptr;
+  if (!E->getType().isVolatileQualified())
+    for (const Transfer &Pending : Now.Pending)
+      if (Pending.Buffer.Target == Address.Target &&
+          (Writes || Pending.Writes)) {
+        const auto Into =
+            constantDifference(Address.Number, Pending.Buffer.Number);
+        const bool Whole =
+            Pending.Buffer.Number.is(0) &&
+            constantDifference(Pending.Bytes, Address.Target->Extent) == 0;
+        if (Whole || Into == 0 || (Into > 0 && Into < Pending.Bytes.constant()))
+          Racing = &Pending;
+      }
+  if ((!Racing && Address.Target->Where != Space::Device &&
+       !(Known && Known->Freed)) ||
+      mayBeOffloaded())
+    return;
+  Facts.Accesses.push_back({here(E), snapshot(Address, nullptr), Writes, false,
+                            Through,
+                            Racing ? std::optional(*Racing) : std::nullopt});
+  // The first access is the fault; the rest follow from it.
+  if (Racing)
+    llvm::erase_if(Now.Pending, [&](const Transfer &T) {
+      return T.Buffer.Target == Address.Target;
+    });
+}
+
+void HostRun::handOn(const Value &Address, const Expr *E) {
+  if (Pointer Used = snapshot(Address, E); Used.Freed && E)
+    Facts.Accesses.push_back(
+        {.Where = here(E), .Used = std::move(Used), .HandedOn = true});
+}
+
+void HostRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
+                       const Expr *E, const Value &Stored) {
+  touch(Address, Kind != AccessKind::Read, E);
+}
+
+void HostRun::onRelease(const Value &Address, Family By, const Expr *E) {
+  if (!Address.Target)
+    return;
+  Facts.Releases.push_back({here(E), By, snapshot(Address, nullptr)});
+  // Memory that a library handed out, such as a graph's, may come back to life.
+  const Object &Freed = *Address.Target;
+  if (!Freed.Blurred && Address.Number.is(0) && !Freed.IsVariable &&
+      (Freed.Where != Space::Unknown || Freed.IsInput ||
+       Freed.From != Family::None))
+    Now.Memory.edit(*Address.Target).Freed = here(E);
+}
+
+void HostRun::onVariableArray(const VarDecl *Var, const Term &Bytes) {
+  if (Bytes.constant() > 0)
+    Facts.VariableArrays.push_back({Var, *Bytes.constant(), Via});
+}
+
+/// The pointer whose kind of memory \p Call asks for, if it looks like that.
+static Value askedAbout(const Invocation &Call) {
+  const FunctionDecl *Callee = Call.Callee;
+  if (!Callee)
+    return {};
+  const StringRef Name = nameOf(Callee);
+  if (isLibrary(Callee))
+    return Name.contains("PointerGetAttribute")
+               ? Call.arg(int(Call.Args.size()) - 1)
+               : Value();
+  const QualType Result = Callee->getReturnType();
+  if (Callee->getNumParams() != 1 || !Result->isIntegralOrEnumerationType() ||
+      statusKind(Result))
+    return {};
+  const QualType Given = Callee->getParamDecl(0)->getType();
+  return Given->isVoidPointerType() ||
+                 (Given->isPointerType() && Name.contains_insensitive("device"))
+             ? Call.arg(0)
+             : Value();
+}
+
+void HostRun::onUnknownCall(const Invocation &Call) {
+  // Code that asks where memory is has a branch for each answer.
+  if (Object *Asked = askedAbout(Call).Target)
+    Asked->Where = Space::Unknown;
+  const FunctionDecl *Callee = Call.Callee;
+  if (Callee && isLibrary(Callee)) {
+    if (statusKind(Callee->getReturnType())) {
+      for (auto [Argument, Written] : llvm::zip(Call.Args, Call.Written))
+        handOn(Argument, Written);
+    } else if (outerNamespace(Callee) != "thrust" &&
+               llvm::none_of(Call.Written, [](const Expr *E) {
+                 const CXXRecordDecl *Class =
+                     E->getType()->getAsCXXRecordDecl();
+                 return Class && Class->isLambda();
+               })) {
+      return;
+    }
+    Now.Pending.clear();
+    return;
+  }
+  // A function that is given a status checks it, and does no more.
+  if (llvm::any_of(Call.Written,
+                   [](const Expr *E) { return statusKind(E->getType()); }))
+    return;
+  Now.Pending.clear();
+  UnknownOptIn |= llvm::any_of(
+      Call.Args, [](const Value &V) { return isKernel(V.Function); });
+  const Body *Skipped = TU.bodyOf(Callee);
+  const bool IsLeaf =
+      Skipped && llvm::all_of(Skipped->Calls, [](const Body::Call &C) {
+        return C.Callee && isLibrary(C.Callee);
+      });
+  if (Plan.RegistersMemory && Skipped && Plan.Relevant.contains(Skipped))
+    UnknownRegistration = true;
+  if (!Skipped && Callee &&
+      (nameOf(Callee).contains_insensitive("regist") ||
+       nameOf(Callee).contains_insensitive("pin")))
+    UnknownRegistration = true;
+  for (Object *Global : MutableGlobals)
+    if (IsLeaf ? !Skipped->usesOf(cast<VarDecl>(Global->Name)).empty()
+               : Skipped || !Callee || Global->Name->isExternallyVisible())
+      escape({0, Global});
+}
+
+static bool scansText(const FunctionDecl *Function) {
+  return Function && isLibrary(Function) &&
+         (nameOf(Function).ends_with("scanf") ||
+          (Function->getOverloadedOperator() == OO_GreaterGreater &&
+           outerNamespace(Function) == "std"));
+}
+
+bool HostRun::readsInput(const Invocation &Call) {
+  // A loader hands on the sizes that it finds in a file's header.
+  const Body *Loader = TU.userBodyOf(Call.Callee);
+  return scansText(Call.Callee) ||
+         (Loader && llvm::any_of(Loader->Calls, [](const Body::Call &C) {
+            return scansText(C.Callee);
+          }));
+}
+
+std::optional<Value> HostRun::callLibrary(Invocation &Call) {
+  if (const Api *Row = findApi(Call.Callee))
+    return callApi(*Row, Call);
+  touchRanges(Call);
+  launchInLibrary(Call);
+  return callContainer(Call);
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,100 @@
+//===--- HostRun.h - Host code, from one entry point ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_HOSTRUN_H
+#define CUDA_TIDY_ANALYSIS_HOST_HOSTRUN_H
+
+#include "analysis/engine/Machine.h"
+#include "analysis/host/Pointers.h"
+
+namespace clang::tidy::cuda {
+
+/// What the runs over one translation unit share.
+struct HostPlan {
+  HostPlan(Unit &TU, World &Things, Pointers &Facts);
+
+  Pointers &Facts;
+  ThreadRunner Kernels;
+  /// The functions that can reach a CUDA call, and those entered so far.
+  llvm::DenseSet<const Body *> Relevant, Entered;
+  llvm::DenseMap<const Body *, unsigned> Entries;
+  /// The calls that may opt a kernel in to more shared memory.
+  std::vector<Site> OptInSites;
+  std::vector<const VarDecl *> Managed;
+  bool RegistersMemory = false;
+};
+
+class HostRun : public Machine {
+public:
+  HostRun(Unit &TU, World &Things, HostPlan &Plan)
+      : Machine(TU, Things, /*OnDevice=*/false), Plan(Plan), Facts(Plan.Facts) {
+  }
+
+  /// Runs \p Root with unknown arguments.
+  void run(const Body &Root);
+
+private:
+  // HostRun.cpp: the machine's questions.
+  void onAccess(const Value &Address, int64_t Size, AccessKind Kind,
+                const Expr *E, const Value &Stored) override;
+  std::optional<Value> callLibrary(Invocation &Call) override;
+  void onUnknownCall(const Invocation &Call) override;
+  bool shouldEnter(const Body &Callee, const Invocation &Call) override;
+  void describeGlobal(Object &O, const VarDecl *Var) override;
+
+  bool readsInput(const Invocation &Call) override;
+  void onRelease(const Value &Address, Family By, const Expr *E) override;
+  void onVariableArray(const VarDecl *Var, const Term &Bytes) override;
+  Pointer snapshot(const Value &V, const Expr *Written);
+  void touch(const Value &Address, bool Writes, const Expr *E,
+             const FunctionDecl *Through = nullptr);
+  void handOn(const Value &Address, const Expr *E);
+
+  // HostAlgorithms.cpp: library functions that go through ranges.
+  void touchRanges(const Invocation &Call);
+  void launchInLibrary(const Invocation &Call);
+
+  // HostApi.cpp: the rows of the API table.
+  void onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) override;
+  Value callApi(const Api &Row, Invocation &Call);
+  Value allocate(const Api &Row, Invocation &Call);
+  void copy(const Api &Row, Invocation &Call);
+  void launchThroughApi(const Api &Row, Invocation &Call);
+  void launch(Launch L, const Value &Grid, const Value &Block,
+              const Value &Stream, ArrayRef<Value> Arguments,
+              ArrayRef<const Expr *> Written);
+  bool areIndependent(const Value &Stream, const Value &Other) const;
+  void synchronize(const Value &Stream);
+  void describeDevice(const Value &Address, const Expr *Written);
+  void settleOptIns(size_t FirstLaunch);
+
+  // HostContainers.cpp: classes that own or wrap a pointer.
+  void onLibraryDestructor(const Value &This,
+                           const CXXRecordDecl *Class) override;
+  std::optional<Value> callVector(Invocation &Call,
+                                  const ClassTemplateSpecializationDecl *Class);
+  std::optional<Value>
+  callSmartPointer(Invocation &Call,
+                   const ClassTemplateSpecializationDecl *Class);
+  std::optional<Value> callWrappedPointer(Invocation &Call);
+  std::optional<Value> makeSmartPointer(Invocation &Call);
+  std::optional<Value> callContainer(Invocation &Call);
+
+  bool mayBeOffloaded();
+
+  HostPlan &Plan;
+  Pointers &Facts;
+  const Body *Start = nullptr;
+  llvm::DenseSet<const Body *> EnteredHere;
+  llvm::DenseMap<const FunctionDecl *, std::pair<Term, Event>> OptIns;
+  /// The streams that we saw created, and whether each is non-blocking.
+  llvm::DenseMap<const Object *, bool> Streams;
+  bool UnknownOptIn = false, UnknownRegistration = false, StreamsLinked = false;
+};
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_HOST_HOSTRUN_H

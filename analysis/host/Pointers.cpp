@@ -1,0 +1,91 @@
+//===--- Pointers.cpp - Where memory lives, and for how long --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/host/Pointers.h"
+#include "analysis/host/HostRun.h"
+
+namespace clang::tidy::cuda {
+
+static bool callsCuda(const Body &Code) {
+  return llvm::any_of(
+             Code.Calls,
+             [](const Body::Call &Call) {
+               const Api *Row = findApi(Call.Callee);
+               return isa<CUDAKernelCallExpr>(Call.Site) ||
+                      (Row && !Row->OnHost) ||
+                      (Call.Callee && isLibrary(Call.Callee) &&
+                       llvm::is_contained({"thrust", "cub"},
+                                          outerNamespace(Call.Callee)));
+             }) ||
+         llvm::any_of(Code.Locals, [](const VarDecl *Var) {
+           return Var->getType()->isVariableArrayType();
+         });
+}
+
+HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
+    : Facts(Facts), Kernels(TU, Things, Facts.Threads) {
+  llvm::copy_if(
+      TU.globals(), std::back_inserter(Managed),
+      [](const VarDecl *Var) { return Var->hasAttrs() && isManaged(Var); });
+  std::vector<const Body *> Work;
+  for (const Body *Code : TU.functions()) {
+    if (!runsOnHost(Code->Function) || !callsCuda(*Code))
+      continue;
+    Relevant.insert(Code);
+    Work.push_back(Code);
+    for (const Body::Call &Call : Code->Calls) {
+      RegistersMemory |= hasRole(Call.Callee, Role::Register);
+      const auto *Written = dyn_cast<CallExpr>(Call.Site);
+      if (hasRole(Call.Callee, Role::SetAttribute) &&
+          Written->getNumArgs() == 3 &&
+          constantOf(TU.Context, Written->getArg(1))
+                  .value_or(MaxDynamicSharedAttribute) ==
+              MaxDynamicSharedAttribute)
+        OptInSites.push_back({Code, Written});
+    }
+  }
+  // The other methods of a class that calls CUDA can use what it allocated.
+  llvm::DenseSet<const DeclContext *> Classes;
+  for (const Body *Code : Work)
+    if (isa<CXXMethodDecl>(Code->Function))
+      Classes.insert(Code->Function->getParent());
+  for (const Body *Code : TU.functions())
+    if (Classes.contains(Code->Function->getParent()) &&
+        runsOnHost(Code->Function) && Relevant.insert(Code).second)
+      Work.push_back(Code);
+  while (!Work.empty()) {
+    const Body *Code = Work.back();
+    Work.pop_back();
+    for (const Site &Use : TU.referencesTo(Code->Function))
+      if (Relevant.insert(Use.In).second)
+        Work.push_back(Use.In);
+    for (const Site &Use : TU.callsTo(Code->Function))
+      if (Relevant.insert(Use.In).second)
+        Work.push_back(Use.In);
+  }
+}
+
+Pointers::Pointers(Unit &TU) {
+  HostPlan Plan(TU, Things, *this);
+  // Callers go first, so that a function is run alone only if none reached it.
+  for (bool EntryPoints : {true, false})
+    for (const Body *Code : llvm::reverse(TU.functions())) {
+      const FunctionDecl *Function = Code->Function;
+      if (!Plan.Relevant.contains(Code) || Plan.Entered.contains(Code) ||
+          !runsOnHost(Function) || Function->isDependentContext() ||
+          Code->HasGaps || Code->HasBackwardGoto || Code->TooDeep ||
+          (runsOnDevice(Function) && Code->isOtherSideOf(false)))
+        continue;
+      if (EntryPoints &&
+          (!TU.callsTo(Function).empty() || isa<CXXDestructorDecl>(Function)))
+        continue;
+      Things.restart();
+      HostRun(TU, Things, Plan).run(*Code);
+    }
+  Plan.Kernels.runRemaining();
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,95 @@
+//===--- Pointers.h - Where memory lives, and for how long ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_POINTERS_H
+#define CUDA_TIDY_ANALYSIS_HOST_POINTERS_H
+
+#include "analysis/kernel/Threads.h"
+
+namespace clang::tidy::cuda {
+
+/// A call that stores a new allocation through its argument.
+struct Allocation {
+  Event Where;
+  const Api *Call;
+  const Object *Made;
+  /// Where the new pointer goes, and what was there before.
+  Pointer Slot, Previous;
+  bool PreviousHasOtherOwner;
+};
+
+/// A copy, or a fill, which has no source.
+struct Copy {
+  Event Where;
+  const Api *Call;
+  Pointer To, From;
+  Term Bytes;
+  std::optional<Direction> Kind;
+  /// A pitched copy moves Bytes in each of its rows.
+  Term Rows = 1, ToPitch = 0, FromPitch = 0;
+};
+
+struct Release {
+  Event Where;
+  Family By;
+  Pointer Released;
+  /// By a smart pointer's default deleter.
+  bool ByOwner = false;
+};
+
+/// The host using memory that is on the device, freed, or still in flight.
+struct HostAccess {
+  Event Where;
+  Pointer Used;
+  bool Writes = false;
+  /// Only handed to a CUDA library, which the device's memory may well be.
+  bool HandedOn = false;
+  /// The library function that makes the access, if one does.
+  const FunctionDecl *Through = nullptr;
+  std::optional<Transfer> InFlight;
+};
+
+/// Pageable memory given to an algorithm that runs on the device.
+struct LibraryLaunch {
+  Event Where;
+  const FunctionDecl *Algorithm;
+  const Object *Target;
+};
+
+struct SymbolArgument {
+  Event Where;
+  Pointer Given;
+};
+
+struct VariableArray {
+  const VarDecl *Var;
+  int64_t Bytes;
+  const Trail *Via;
+};
+
+/// What running the host code shows, and the kernels that it launches. Each
+/// fact holds on every path to its place, in the calling context it records.
+class Pointers {
+public:
+  explicit Pointers(Unit &TU);
+
+  std::deque<Launch> Launches;
+  std::vector<Allocation> Allocations;
+  std::vector<Copy> Copies;
+  std::vector<Release> Releases;
+  std::vector<HostAccess> Accesses;
+  std::vector<LibraryLaunch> LibraryLaunches;
+  std::vector<SymbolArgument> Symbols;
+  std::vector<VariableArray> VariableArrays;
+  ThreadFacts Threads;
+
+private:
+  World Things;
+};
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_HOST_POINTERS_H

@@ -1,0 +1,119 @@
+//===--- Polynomial.cpp - Comparing symbolic sizes ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/symbolic/Polynomial.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+#include <map>
+
+namespace clang::tidy::cuda {
+
+namespace {
+
+/// Maps a sorted product of atoms to its coefficient.
+using Polynomial = std::map<std::vector<unsigned>, int64_t>;
+
+/// Multiplies terms out. Whatever is not a sum or a product is an atom.
+class Expander {
+public:
+  Polynomial expand(const Term &T) {
+    if (auto Value = T.constant())
+      return *Value ? Polynomial{{{}, *Value}} : Polynomial{};
+    switch (T.kind()) {
+    case Op::Add:
+    case Op::Sub:
+      return sum(expand(T.left()), expand(T.right()),
+                 T.kind() == Op::Add ? 1 : -1);
+    case Op::Mul:
+      return product(expand(T.left()), expand(T.right()));
+    case Op::Shl:
+      if (auto Bits = T.right().constant(); Bits && *Bits >= 0 && *Bits < 62)
+        return product(expand(T.left()), expand(int64_t(1) << *Bits));
+      break;
+    default:
+      break;
+    }
+    const unsigned Atom =
+        llvm::find_if(Atoms, [&](const Term &A) { return A.same(T); }) -
+        Atoms.begin();
+    if (Atom == Atoms.size())
+      Atoms.push_back(T);
+    return {{{Atom}, 1}};
+  }
+
+  Polynomial sum(Polynomial A, const Polynomial &B, int64_t Scale) {
+    for (const auto &[Atoms, Coefficient] : B)
+      add(A, Atoms, Coefficient, Scale);
+    return A;
+  }
+
+  bool Failed = false;
+
+private:
+  void add(Polynomial &To, const std::vector<unsigned> &Product, int64_t A,
+           int64_t B) {
+    int64_t Scaled = 0, &Slot = To[Product];
+    if (llvm::MulOverflow(A, B, Scaled) ||
+        llvm::AddOverflow(Slot, Scaled, Slot))
+      Failed = true;
+    if (!Slot)
+      To.erase(Product);
+  }
+
+  Polynomial product(const Polynomial &A, const Polynomial &B) {
+    Polynomial Result;
+    Failed |= A.size() * B.size() > 256;
+    if (Failed)
+      return Result;
+    for (const auto &[Left, X] : A)
+      for (const auto &[Right, Y] : B) {
+        std::vector<unsigned> Both;
+        std::ranges::merge(Left, Right, std::back_inserter(Both));
+        add(Result, Both, X, Y);
+      }
+    return Result;
+  }
+
+  std::vector<Term> Atoms;
+};
+
+} // namespace
+
+std::optional<int64_t> constantDifference(const Term &A, const Term &B) {
+  Expander E;
+  const Polynomial Difference = E.sum(E.expand(A), E.expand(B), -1);
+  if (E.Failed || Difference.size() > Difference.count({}))
+    return std::nullopt;
+  return Difference.empty() ? 0 : Difference.begin()->second;
+}
+
+bool alwaysExceeds(const Term &Size, const Term &Limit) {
+  Expander E;
+  const Polynomial Room = E.expand(Limit);
+  const Polynomial Excess = E.sum(E.expand(Size), Room, -1);
+  return !E.Failed && !Excess.empty() &&
+         llvm::all_of(Excess, [&](const auto &Part) {
+           return Part.second > 0 &&
+                  (Part.first.empty() || Room.count(Part.first));
+         });
+}
+
+std::optional<RoundUp> asRoundUp(const Term &T) {
+  if (T.kind() != Op::Div)
+    return std::nullopt;
+  const Term &Sum = T.left(), &Group = T.right();
+  // The count is a leading part of the sum, however the rest is bracketed.
+  for (const Term *Part = &Sum;
+       Part->kind() == Op::Add || Part->kind() == Op::Sub;) {
+    for (const Term *Count : {&Part->left(), &Part->right()})
+      if (constantDifference(Sum, *Count + Group) == -1)
+        return RoundUp{*Count, Group};
+    Part = &Part->left();
+  }
+  return std::nullopt;
+}
+
+} // namespace clang::tidy::cuda

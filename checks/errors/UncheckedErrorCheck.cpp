@@ -1,0 +1,97 @@
+//===--- UncheckedErrorCheck.cpp - cuda-tidy ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/errors/Status.h"
+#include "checks/fixes/CheckedCall.h"
+#include "checks/framework/Checks.h"
+
+namespace clang::tidy::cuda {
+
+namespace {
+
+class UncheckedErrorCheck : public CudaCheck {
+public:
+  UncheckedErrorCheck(StringRef Name, ClangTidyContext *Context)
+      : CudaCheck(Name, Context),
+        Checker(Options.getLocalOrGlobal("Checker", "")),
+        CheckReleases(flag("CheckReleases")) {}
+
+  void storeOptions(ClangTidyOptions::OptionMap &Map) override {
+    Options.store(Map, "Checker", Checker);
+    storeFlag(Map, "CheckReleases", CheckReleases);
+  }
+
+private:
+  void analyze(Unit &TU) override;
+
+  const StringRef Checker;
+  const bool CheckReleases;
+};
+
+} // namespace
+
+static std::string describe(const LostStatus &Lost) {
+  const std::string Status = say("the status of '{0}'", Lost.Name);
+  const std::string &By = Lost.What.By;
+  switch (Lost.What.Is) {
+  case Fate::DroppedByWrapper:
+    return say("{0} is dropped by '{1}', which does not check it in this build",
+               Status, By);
+  case Fate::Overwritten:
+    return say("{0} is overwritten in '{1}' before anything reads it", Status,
+               By);
+  case Fate::NeverRead:
+    return say("{0} is stored in '{1}' and never read", Status, By);
+  case Fate::OnlyAsserted:
+    return say("{0} is read only by 'assert', which NDEBUG removes", Status);
+  case Fate::CompiledOut:
+    return say("'{0}' is inside '{1}', which leaves it out of this build, so "
+               "it is never called",
+               Lost.Name, By);
+  default:
+    return say("{0} is dropped, so a failure goes unnoticed", Status);
+  }
+}
+
+/// Whether a macro would take the text of \p Call for several arguments.
+static bool hasBareComma(const CallExpr *Call, Edits &Fix) {
+  return StringRef(Fix.text(Call->getCallee())).contains(',');
+}
+
+void UncheckedErrorCheck::analyze(Unit &TU) {
+  for (const LostStatus &Lost : lostStatuses(TU)) {
+    if (Lost.IsRelease && !CheckReleases)
+      continue;
+    Finding F = Lost.Call ? Finding(Event{Lost.Call}, describe(Lost))
+                          : Finding(Lost.Loc, describe(Lost));
+    F.note(Lost.What.At, Lost.What.Is == Fate::Overwritten ? "overwritten here"
+                         : Lost.What.Is == Fate::OnlyAsserted
+                             ? "asserted here"
+                             : "it is lost here");
+    if (Lost.What.Is == Fate::Dropped && Lost.In->isStatement(Lost.Call) &&
+        Lost.Call->getRParenLoc().isFileID()) {
+      Edits Fix(TU.Context);
+      const CheckedCall Check = checkedCall(TU, *Lost.In, Lost.Loc, Lost.Name,
+                                            *Lost.Kind, Checker, Fix);
+      const bool Comma = hasBareComma(Lost.Call, Fix);
+      Fix.insertBefore(Lost.Call, Check.Before + (Comma ? "(" : ""));
+      Fix.insertAfter(Lost.Call, (Comma ? ")" : "") + Check.After);
+      if (!Check.FitsUnbraced && !isa<CompoundStmt>(Lost.In->user(Lost.Call)))
+        Fix.withhold();
+      if (Check.IsProjects)
+        F.fix(Fix);
+      else
+        F.suggest(say("check it with '{0}', which prints the error and exits",
+                      Check.Name),
+                  Fix);
+    }
+    report(F);
+  }
+}
+
+CUDA_TIDY_DEFINE_CHECK(UncheckedError)
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,34 @@
+//===--- Wording.h - Numbers and names in messages --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_CHECKS_FRAMEWORK_WORDING_H
+#define CUDA_TIDY_CHECKS_FRAMEWORK_WORDING_H
+
+#include "analysis/kernel/Threads.h"
+#include "support/Numbers.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clang::tidy::cuda {
+
+template <typename... Parts>
+std::string say(const char *Format, Parts &&...Values) {
+  return llvm::formatv(Format, std::forward<Parts>(Values)...).str();
+}
+
+/// The name in quotes, with a function's template arguments.
+std::string quoted(const NamedDecl *D);
+std::string quoted(QualType Type, const ASTContext &Context);
+/// The name of \p O in quotes, or \p Otherwise.
+std::string nameOr(const Object *O, StringRef Otherwise);
+/// "device memory"
+std::string memoryKind(const Object &O);
+/// "thread 17", "threads 90,000 to 90,111" or "thread (3, 9) of block (2, 0)"
+std::string threads(const ThreadId &First, const ThreadId &Last);
+inline std::string thread(const ThreadId &Id) { return threads(Id, Id); }
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_CHECKS_FRAMEWORK_WORDING_H

@@ -1,0 +1,126 @@
+//===--- InvalidLaunchConfigCheck.cpp - cuda-tidy -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/host/Pointers.h"
+#include "analysis/resources/Footprint.h"
+#include "analysis/symbolic/Polynomial.h"
+#include "checks/framework/Checks.h"
+
+namespace clang::tidy::cuda {
+
+namespace {
+
+class InvalidLaunchConfigCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void analyze(Unit &TU) override;
+};
+
+} // namespace
+
+/// Why the runtime refuses \p L, or nothing.
+static std::string refusal(const Launch &L) {
+  for (auto [Name, Axes, Limits] : {std::tuple("block", L.Block, MaxBlockDim),
+                                    std::tuple("grid", L.Grid, MaxGridDim)})
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      if (Axes[Axis].is(0))
+        return say("the {0}'s {1} size is 0", Name, "xyz"[Axis]);
+      if (Axes[Axis].constant() > Limits[Axis])
+        return say("the {0}'s {1} size is {2}, and the limit is {3}", Name,
+                   "xyz"[Axis], number(*Axes[Axis].constant()),
+                   number(Limits[Axis]));
+    }
+  const auto Threads = L.blockThreads(),
+             Bound = L.Kernel ? launchBoundOf(L.Kernel) : std::nullopt;
+  if (Threads > MaxBlockThreads)
+    return say("the block has {0} threads, and the limit is {1}",
+               number(*Threads), number(MaxBlockThreads));
+  if (Bound && Threads > Bound)
+    return say("the block has {0} threads, and the kernel's "
+               "'__launch_bounds__' allow {1}",
+               number(*Threads), number(*Bound));
+  return "";
+}
+
+/// Whether the block is a number of blocks, and the grid the size of one.
+static bool isSwapped(const Launch &L) {
+  const auto Rounded = asRoundUp(L.Block[0]);
+  if (Rounded)
+    return Rounded->Group.same(L.Grid[0]) && L.Grid[0].constant() >= WarpSize &&
+           L.Grid[0].constant() <= MaxBlockThreads && Rounded->Count.isInput();
+  const auto Grid = (L.Grid[0] * L.Grid[1] * L.Grid[2]).constant();
+  return L.blockThreads() > MaxBlockThreads && Grid >= WarpSize &&
+         Grid <= MaxBlockThreads && *Grid % WarpSize == 0;
+}
+
+/// The comma expression that a `dim3` is built from, as in `dim3 b = (8, 8)`.
+static const ParenExpr *commaArgument(const Body::Call &Made) {
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Made.Site);
+  if (!Construct ||
+      nameOf(Construct->getConstructor()->getParent()) != "dim3" ||
+      Construct->getNumArgs() != 3 ||
+      !isa<CXXDefaultArgExpr>(Construct->getArg(1)))
+    return nullptr;
+  const auto *Parens =
+      dyn_cast<ParenExpr>(Construct->getArg(0)->IgnoreImpCasts());
+  const auto *Comma =
+      Parens ? dyn_cast<BinaryOperator>(Parens->IgnoreParens()) : nullptr;
+  return Comma && Comma->isCommaOp() &&
+                 !Comma->getLHS()->HasSideEffects(
+                     Construct->getConstructor()->getASTContext(), false)
+             ? Parens
+             : nullptr;
+}
+
+void InvalidLaunchConfigCheck::analyze(Unit &TU) {
+  for (const Body *Code : TU.functions())
+    for (const Body::Call &Made : Code->Calls)
+      if (const ParenExpr *Parens = commaArgument(Made)) {
+        Edits Fix(TU.Context);
+        Fix.insertBefore(Parens, "dim3");
+        report(Finding(Parens->getBeginLoc(),
+                       "this is the comma operator, so the 'dim3' gets only "
+                       "the last value, as its x size")
+                   .suggest("call the 'dim3' constructor", Fix));
+      }
+
+  for (const Launch &L : TU.get<Pointers>().Launches) {
+    const std::string Why = refusal(L),
+                      Kernel = L.Kernel ? quoted(L.Kernel) : "the kernel";
+    const bool Swapped = isSwapped(L);
+    if (Why.empty() && !Swapped)
+      continue;
+    Finding F(
+        L.Where,
+        Why.empty()
+            ? say("the grid and the block of {0} are swapped: the block grows "
+                  "with the data, and past {1} threads the launch is refused",
+                  Kernel, number(MaxBlockThreads))
+            : say("the launch of {0} is refused: {1}{2}", Kernel, Why,
+                  Swapped ? "; the grid and the block look swapped" : ""));
+    for (const Expr *Argument : {L.GridArgument, L.BlockArgument})
+      anyStmt(Argument, [&](const Stmt *S) {
+        const VarDecl *Var =
+            isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        if (Var)
+          F.note(Var->getLocation(), say("{0} is declared here", quoted(Var)));
+        return Var;
+      });
+    if (Swapped && L.GridArgument) {
+      Edits Fix(TU.Context);
+      Fix.replace(L.GridArgument->getSourceRange(), Fix.text(L.BlockArgument));
+      Fix.replace(L.BlockArgument->getSourceRange(), Fix.text(L.GridArgument));
+      F.suggest("swap the two", Fix);
+    }
+    report(F);
+  }
+}
+
+CUDA_TIDY_DEFINE_CHECK(InvalidLaunchConfig)
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,274 @@
+//===--- Project.cpp - Which files, with which commands -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/project/Project.h"
+#include "clang-tidy/ClangTidy.h"
+#include "driver/project/SourceTree.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::tidy::cuda::driver {
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+using tooling::CompileCommand;
+
+static Job failedJob(StringRef File, const Twine &Why) {
+  Job Failed{{}, Why.str()};
+  Failed.Work.Command.File = File;
+  return Failed;
+}
+
+static bool isSource(StringRef File) {
+  return (isCudaPath(File) && !isHeaderPath(File)) || isHostSourcePath(File);
+}
+
+static bool hasAnyOf(StringRef File, ArrayRef<StringRef> Words) {
+  std::string Text = fs::is_regular_file(File)
+                         ? llvm::expectedToOptional(readFile(File)).value_or("")
+                         : "";
+  return llvm::any_of(
+      Words, [&](StringRef Word) { return StringRef(Text).contains(Word); });
+}
+
+Project::Project(const Options &O) : O(O), Config(makeConfigProvider(O)) {}
+
+Expected<std::vector<const Database *>> Project::databasesFor(StringRef File) {
+  if (O.CompileFlags)
+    return std::vector<const Database *>();
+  if (O.BuildPath.empty())
+    return Finder.near(path::parent_path(File));
+  if (!Chosen)
+    if (llvm::Error Error = Database::load(O.BuildPath).moveInto(Chosen))
+      return Error;
+  if (!Chosen)
+    return llvm::createStringError(
+        "there is no compile_commands.json in '" + O.BuildPath +
+        "'; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  return std::vector<const Database *>{Chosen.get()};
+}
+
+Job Project::jobFor(const CompileCommand &Command) {
+  StringRef File = Command.Filename;
+  auto [Entry, IsNew] = ConfigOrError.try_emplace(path::parent_path(File));
+  auto &[Settings, Why] = Entry->second;
+  if (IsNew && (Why = toString(checkConfigFiles(O, Entry->first()))).empty()) {
+    ClangTidyOptions Flags;
+    Flags.ExtraArgs = O.ExtraArgs;
+    Flags.ExtraArgsBefore = O.ExtraArgsBefore;
+    Flags.RemovedArgs = O.RemovedArgs;
+    Settings = Config->getOptions(File).merge(Flags, 0);
+  }
+  if (!Why.empty())
+    return failedJob(File, Why);
+  Expected<Compile> Translated = Commands.translate(Command, Settings);
+  for (const std::string &Flag : Commands.takeUnknownFlags())
+    say("warning") << "ignoring the unknown compiler flag '" << Flag << "'\n";
+  return Translated ? Job{{std::move(*Translated)}}
+                    : failedJob(File, toString(Translated.takeError()));
+}
+
+/// Where to look for the headers and the includers of \p File.
+std::string Project::rootFor(StringRef File) const {
+  StringRef Directory = path::parent_path(File);
+  if (std::string Root = checkoutRoot(Directory); !Root.empty())
+    return Root;
+  for (const std::string &Given : O.Paths)
+    if (std::string Root = absolutePath(Given);
+        Root != File && isWithin(File, Root))
+      return Root;
+  // A home folder or the like is too much to search.
+  std::string Here = absolutePath(".");
+  SmallString<128> Home;
+  path::home_directory(Home);
+  return isWithin(File, Here) && !isWithin(Home, Here) ? Here : Directory.str();
+}
+
+Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
+  CompileCommand Command(absolutePath("."), File, {UnnamedCompiler.str()}, "");
+  if (O.CompileFlags)
+    llvm::append_range(Command.CommandLine, *O.CompileFlags);
+  // The nearest file of the same language is probably built alike.
+  bool IsCudaHeader = !O.CompileFlags && isHeaderPath(File) &&
+                      hasAnyOf(File, {"__global__", "__device__"});
+  auto Language = [&](StringRef Path) {
+    return isCudaPath(Path) || (IsCudaHeader && Path == File) ? 0
+           : Path.ends_with(".c")                             ? 1
+                                                              : 2;
+  };
+  // A database that was merely found nearby may be another project's.
+  std::string Root = rootFor(File);
+  unsigned Nearest =
+      O.BuildPath.empty() ? sharedDepth(File, Root + "/") - 1 : 0;
+  for (const Database *Each : Databases)
+    for (const CompileCommand &Other : Each->commands())
+      if (unsigned Depth = sharedDepth(File, Other.Filename);
+          Depth > Nearest && isSource(Other.Filename) &&
+          Language(File) == Language(Other.Filename)) {
+        Nearest = Depth;
+        Command = {Other.Directory, File, Other.CommandLine, ""};
+      }
+  if (IsCudaHeader && Command.CommandLine.size() == 1)
+    Command.CommandLine.push_back("-xcu");
+  Job Guessed = jobFor(Command);
+  // Flags that name include folders are taken to name them all.
+  Compile &C = Guessed.Work.Command;
+  if (Guessed.Failure.empty() && (!O.CompileFlags || C.IncludeDirs.empty()))
+    Scanner.guessFlags(C, Root);
+  return Guessed;
+}
+
+std::optional<Compile>
+Project::includerOf(StringRef Header, ArrayRef<const Database *> Databases) {
+  std::vector<CompileCommand> Candidates;
+  for (const Database *Each : Databases)
+    llvm::append_range(Candidates, Each->commands());
+  llvm::erase_if(Candidates,
+                 [](const CompileCommand &C) { return !isSource(C.Filename); });
+  if (Candidates.empty())
+    for (const std::string &File : listSourceTree(rootFor(Header)))
+      if (isSource(File))
+        Candidates.emplace_back("", File, Strings(), "");
+  auto Rank = [&](const CompileCommand &C) {
+    return std::tuple(isCudaPath(C.Filename),
+                      path::stem(C.Filename) == path::stem(Header),
+                      sharedDepth(C.Filename, Header));
+  };
+  llvm::stable_sort(Candidates, [&](const auto &A, const auto &B) {
+    return Rank(A) > Rank(B);
+  });
+
+  std::optional<Compile> Fragment;
+  for (const CompileCommand &Candidate : Candidates) {
+    Job Includer = Candidate.CommandLine.empty()
+                       ? guessedJob(Candidate.Filename, {})
+                       : jobFor(Candidate);
+    const Compile &Whole = Includer.Work.Command;
+    if (!Includer.Failure.empty() || (isCudaPath(Header) && !Whole.isCuda()) ||
+        Whole.File == Header || !Scanner.reach(Whole).Headers.contains(Header))
+      continue;
+    // An includer that is itself included may not stand alone either.
+    if (!Candidate.CommandLine.empty() || !mayBeIncluded(Whole.File))
+      return Whole;
+    if (!Fragment)
+      Fragment = Whole;
+  }
+  return Fragment;
+}
+
+bool Project::mayBeIncluded(StringRef Source) {
+  const std::string Root = rootFor(Source);
+  for (StringRef Directory = path::parent_path(Source); !Directory.empty();
+       Directory = path::parent_path(Directory)) {
+    if (Scanner.namesIncludedIn(Directory).contains(path::filename(Source)))
+      return true;
+    if (Directory.size() <= Root.size())
+      break;
+  }
+  return false;
+}
+
+Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
+  const std::optional<Compile> Whole = includerOf(Header, Databases);
+  if (!Whole)
+    return guessedJob(Header, Databases);
+  Job Borrowed{{*Whole, Whole}};
+  Compile &Own = Borrowed.Work.Command;
+  Own.File = Header;
+  if (!Own.isCuda())
+    Own.Arguments.push_back(
+        StringRef(Whole->File).ends_with(".c") ? "-xc-header" : "-xc++-header");
+  return Borrowed;
+}
+
+Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
+  if (isFortranPath(File))
+    return std::vector{failedJob(
+        File, "CUDA Fortran is not supported; cuda-tidy reads CUDA C++")};
+  auto Databases = databasesFor(File);
+  if (!Databases)
+    return Databases.takeError();
+  std::vector<Job> Jobs;
+  llvm::StringSet<> Seen;
+  for (const Database *Each : *Databases) {
+    for (const CompileCommand &Command : Each->commandsFor(File))
+      if (Job J = jobFor(Command);
+          Seen.insert(serialise(J.Work.Command.Arguments,
+                                J.Work.Command.IncludeDirs))
+              .second)
+        Jobs.push_back(std::move(J));
+    if (!Jobs.empty())
+      return Jobs;
+  }
+  if (isHeaderPath(File) && (!O.CompileFlags || isCudaPath(File)))
+    return std::vector{headerJob(File, *Databases)};
+  Job Guessed = guessedJob(File, *Databases);
+  // Many a kernels.cu is only ever compiled as part of its main.cu. A program
+  // is not: a test that includes it leaves its main() out.
+  if (Guessed.Failure.empty() && Guessed.Work.Command.isCuda() &&
+      !hasAnyOf(File, {"int main(", "int main ("}) && mayBeIncluded(File))
+    Guessed.Work.Includer = includerOf(File, *Databases);
+  return std::vector{std::move(Guessed)};
+}
+
+Expected<std::vector<Job>> Project::jobsBelow(StringRef Directory) {
+  std::vector<Job> Jobs;
+  Strings Files =
+      listSourceTree(Directory, [&](StringRef Folder, std::error_code Error) {
+        Jobs.push_back(failedJob(Folder, Error.message()));
+      });
+  llvm::StringSet<> Reached;
+  bool HasHeaders = llvm::any_of(Files, [](StringRef File) {
+    return isCudaPath(File) && isHeaderPath(File);
+  });
+  // Sources come first: a header that one of them includes is checked with it.
+  std::ranges::stable_partition(Files, isSource);
+  for (const std::string &File : Files) {
+    if (!isSource(File) && !StringRef(File).ends_with_insensitive(".cuf") &&
+        (!isCudaPath(File) || Reached.contains(File)))
+      continue;
+    auto Own = jobsFor(File);
+    if (!Own)
+      return Own.takeError();
+    for (Job &J : *Own) {
+      const Compile &C = J.Work.Command;
+      if (isHostSourcePath(File) && J.Failure.empty() && !C.isCuda() &&
+          !Scanner.reach(C).UsesCuda)
+        continue;
+      if (HasHeaders)
+        Reached.insert_range(Scanner.reach(C).Headers.keys());
+      Jobs.push_back(std::move(J));
+    }
+  }
+  return Jobs;
+}
+
+Expected<std::vector<Job>> Project::jobs() {
+  Strings Paths = O.Paths;
+  if (Paths.empty() && !O.BuildPath.empty() && !O.CompileFlags) {
+    if (auto Databases = databasesFor(""); !Databases)
+      return Databases.takeError();
+    for (const CompileCommand &Command : Chosen->commands())
+      if (isSource(Command.Filename) ||
+          StringRef(Command.Filename).ends_with_insensitive(".cuf"))
+        Paths.push_back(Command.Filename);
+    llvm::sort(Paths);
+  }
+  std::vector<Job> Jobs;
+  llvm::StringSet<> SeenPaths, SeenJobs;
+  for (const std::string &Given : Paths) {
+    std::string Path = absolutePath(Given);
+    if (!SeenPaths.insert(Path).second)
+      continue;
+    auto Found = fs::is_directory(Path) ? jobsBelow(Path) : jobsFor(Path);
+    if (!Found)
+      return Found.takeError();
+    for (Job &J : *Found)
+      if (SeenJobs.insert(serialise(J.Work.Command)).second)
+        Jobs.push_back(std::move(J));
+  }
+  return Jobs;
+}
+
+} // namespace clang::tidy::cuda::driver

@@ -1,0 +1,101 @@
+//===--- Report.cpp - Tells the user --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/report/Report.h"
+#include "clang-tidy/ClangTidy.h"
+#include "llvm/Support/JSON.h"
+
+namespace clang::tidy::cuda::driver {
+static std::vector<ClangTidyError> toErrors(ArrayRef<Finding> Findings) {
+  std::vector<ClangTidyError> Errors;
+  llvm::transform(Findings, std::back_inserter(Errors), toClangTidyError);
+  return Errors;
+}
+
+void printFindings(ArrayRef<Finding> Findings, ClangTidyContext &Context) {
+  unsigned WarningsAsErrors = 0;
+  if (!Findings.empty())
+    handleErrors(toErrors(Findings), Context, FB_NoFix, WarningsAsErrors,
+                 llvm::vfs::createPhysicalFileSystem());
+}
+
+void printPasses(const Compile &Command, const Result &R) {
+  auto Print = [&](std::optional<Target> Device) {
+    llvm::outs() << llvm::json::Object{{"directory", Command.Directory},
+                                       {"file", Command.File},
+                                       {"arguments",
+                                        Command.argumentsFor(Device)}}
+                 << "\n";
+  };
+  if (R.Failure.empty())
+    Print(std::nullopt);
+  llvm::for_each(R.Devices, Print);
+}
+
+llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
+                        StringRef Path) {
+  // Like clang-tidy, leave the file alone when there is nothing to say.
+  if (Findings.empty())
+    return llvm::Error::success();
+  // clang-apply-replacements would insert a helper once for each fix with it.
+  std::vector<Finding> Exported = Findings;
+  std::set<Edit> Seen;
+  for (Finding &F : Exported)
+    if (F.isCuda())
+      for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes))
+        llvm::erase_if(M.Fix,
+                       [&](const Edit &E) { return !Seen.insert(E).second; });
+  std::string Yaml;
+  llvm::raw_string_ostream OS(Yaml);
+  exportReplacements(MainFile, toErrors(Exported), OS);
+  return overwriteFile(Path, Yaml);
+}
+
+void Tally::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
+  Files.insert(J.file());
+  if (!R.Failure.empty()) {
+    if (Failed.insert(J.file()).second)
+      say("error") << "'" << J.file() << "' was not analysed: " << R.Failure
+                   << "\n";
+  } else if (const Finding *Error = R.firstError();
+             Error && Partial.insert(J.file()).second) {
+    say("error") << "'" << J.file()
+                 << "' was only partly analysed: " << Error->Main.Text << "\n";
+  }
+  Silenced += R.Silenced;
+  for (const Finding &F : Shown) {
+    if (F.Level == Severity::Error)
+      continue;
+    ++Warnings;
+    WarningsAsErrors += F.IsWarningAsError;
+    SafeFixes += !F.Main.Fix.empty();
+    NoteFixes += F.Main.Fix.empty() && !F.fix(/*FromNotes=*/true).empty();
+  }
+}
+
+void Tally::printSummary() const {
+  raw_ostream &OS = say("");
+  OS << counted(Warnings, "finding") << " in " << counted(Files.size(), "file");
+  for (auto [Count, What] :
+       {std::pair<size_t, StringRef>(WarningsAsErrors, "treated as errors"),
+        {SafeFixes, "fixable with --fix"},
+        {NoteFixes, "fixable with --fix-notes"},
+        {Silenced, "silenced by NOLINT"}})
+    if (Count)
+      OS << ", " << Count << " " << What;
+  if (!Partial.empty())
+    OS << "; " << counted(Partial.size(), "file") << " only partly analysed";
+  if (!Failed.empty())
+    OS << "; " << counted(Failed.size(), "file") << " not analysed";
+  OS << "\n";
+}
+
+int Tally::exitStatus(const Options &O) const {
+  return !Failed.empty() || WarningsAsErrors ||
+         (!Partial.empty() && !O.FixErrors);
+}
+
+} // namespace clang::tidy::cuda::driver

@@ -1,0 +1,45 @@
+//===--- Report.h - Tells the user ------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_REPORT_REPORT_H
+#define CUDA_TIDY_DRIVER_REPORT_REPORT_H
+
+#include "driver/run/Scheduler.h"
+#include "support/Numbers.h"
+
+namespace clang::tidy::cuda::driver {
+/// Prints \p Findings on standard output as clang-tidy does.
+void printFindings(ArrayRef<Finding> Findings, ClangTidyContext &Context);
+
+/// Prints, one a line, the compile database entries with which stock clang-tidy
+/// would make the same passes.
+void printPasses(const Compile &Command, const Result &R);
+
+/// Writes the YAML of `--export-fixes`.
+llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
+                        StringRef Path);
+
+/// What a run amounts to.
+class Tally {
+public:
+  /// Says at once, on standard error, if the file was not analysed in full.
+  /// \p Shown are the findings of \p R that were printed.
+  void add(const Job &J, const Result &R, ArrayRef<Finding> Shown);
+
+  void printSummary() const;
+
+  /// 1 after a failure, a compile error, or a warning that is an error.
+  int exitStatus(const Options &O) const;
+
+private:
+  std::set<std::string> Files, Partial, Failed;
+  unsigned Warnings = 0, WarningsAsErrors = 0, SafeFixes = 0, NoteFixes = 0,
+           Silenced = 0;
+};
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_REPORT_REPORT_H

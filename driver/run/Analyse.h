@@ -1,0 +1,56 @@
+//===--- Analyse.h - Analyses one file --------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_RUN_ANALYSE_H
+#define CUDA_TIDY_DRIVER_RUN_ANALYSE_H
+
+#include "analysis/host/Resources.h"
+#include "driver/config/Options.h"
+#include "driver/parse/SourceFiles.h"
+
+namespace clang::tidy::cuda::driver {
+/// One file and how to read it.
+struct Request {
+  Compile Command;
+  /// A file that includes this one, in case it cannot stand alone.
+  std::optional<Compile> Includer;
+  std::optional<UnsavedFile> Unsaved;
+  /// The lengths, in preamble pieces, of prefixes that other files will use.
+  std::vector<unsigned> SharedPrefixes;
+  /// Precompile the whole preamble, for the sake of the next edit.
+  bool ExpectEdits = true;
+  CUDA_TIDY_FIELDS(Command, Includer, Unsaved, SharedPrefixes, ExpectEdits)
+};
+
+struct Result {
+  /// Sorted, each once, compile errors among them.
+  std::vector<Finding> Findings;
+  /// Why the file was not analysed at all; empty if it was.
+  std::string Failure;
+  /// `Used.Files` are the file, its headers and its configuration.
+  Inputs Used;
+  /// Warnings that were not shown: in others' code, and under NOLINT.
+  unsigned InOtherCode = 0, Silenced = 0;
+  /// The architectures that were parsed, besides the host.
+  std::vector<Target> Devices;
+  float Seconds = 0;
+  /// With `--resources`, which runs no check.
+  std::vector<KernelResources> Kernels;
+  CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Devices,
+                   Seconds, Kernels)
+
+  /// The compile error that best explains a partial analysis: a missing header,
+  /// or else the first. Null if there is none.
+  const Finding *firstError() const;
+};
+
+/// Runs the checks on each side of a file that matters, in this process.
+/// `analyseInWorker` does the same and survives a crash.
+Result analyse(const Request &Job, const Options &O);
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_RUN_ANALYSE_H

@@ -1,0 +1,3 @@
+file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+add_library(CudaTidySupport STATIC ${Sources})
+target_link_libraries(CudaTidySupport PUBLIC CudaTidyOptions)
