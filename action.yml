@@ -12,7 +12,7 @@ inputs:
     description: The folder with compile_commands.json, if it is not found by itself.
     default: ''
   diff:
-    description: Report only on what changed since this revision. Empty for everything.
+    description: Report only what is new since this revision, or on lines changed since. Empty for everything.
     default: ${{ github.event.pull_request.base.sha }}
   baseline:
     description: A file of findings to hide, made with --write-baseline.

@@ -24,7 +24,7 @@ gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 configure_file(lit/.clang-tidy lit/.clang-tidy COPYONLY)
 file(GLOB_RECURSE LitTests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit
-  lit/*.cu lit/*.cuh lit/*.cpp lit/*.test)
+  lit/*.cu lit/*.cuh lit/*.cpp lit/*.c lit/*.test)
 list(FILTER LitTests EXCLUDE REGEX "(^|/)Inputs/")
 foreach(Test IN LISTS LitTests)
   add_test(NAME lit/${Test} COMMAND ${CUDA_TIDY_LIT} -v ${CMAKE_CURRENT_BINARY_DIR}/lit/${Test})

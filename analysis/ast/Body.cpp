@@ -186,11 +186,11 @@ bool Body::offloads() const {
 }
 
 const Stmt *Body::parent(const Stmt *S) const {
+  if (TooDeep)
+    return nullptr;
   if (!Parents) {
-    Parents =
-        std::make_unique<ParentMap>(TooDeep ? nullptr : Function->getBody());
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
-        Constructor && !TooDeep)
+    Parents = std::make_unique<ParentMap>(Function->getBody());
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
       for (const CXXCtorInitializer *Init : Constructor->inits())
         Parents->addStmt(Init->getInit());
   }

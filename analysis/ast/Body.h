@@ -59,6 +59,7 @@ public:
   bool TooDeep = false;
 
   bool isSound() const { return !HasErrors && !HasGaps && !TooDeep; }
+  StringRef text() const;
   /// Whether the text mentions `__CUDA_ARCH__`.
   bool testsArch() const;
   /// Whether it does, and this parse is of the other side.
@@ -80,7 +81,6 @@ public:
 
 private:
   void walk(const Stmt *S, bool Live, unsigned Depth);
-  StringRef text() const;
   void record(const Stmt *S, bool Live);
 
   llvm::DenseMap<const VarDecl *, const DeclStmt *> Declarations;

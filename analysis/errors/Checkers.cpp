@@ -1,14 +1,14 @@
-//===--- Checkers.cpp - How the project checks its calls ------------------===//
+//===--- Checkers.cpp - The project's way to check a call -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "analysis/errors/Checkers.h"
+#include "analysis/ast/Names.h"
 #include "analysis/errors/Status.h"
-#include "clang/Lex/Lexer.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Regex.h"
+#include <algorithm>
 
 namespace clang::tidy::cuda {
 
@@ -20,57 +20,10 @@ Checkers::Checkers(Unit &TU) : TU(TU) {
                   ? statusKind(Made.Callee->getReturnType())
                   : nullptr)
         observe(*Code, cast<CallExpr>(Made.Site), *Kind);
-  llvm::stable_sort(Found, [](const Checker &A, const Checker &B) {
+  llvm::stable_sort(Found, [](const Candidate &A, const Candidate &B) {
     return A.Uses > B.Uses;
   });
-}
-
-/// The namespace or class in which \p D is found by its plain name.
-static const DeclContext *homeOf(const Decl *D) {
-  const DeclContext *Home = D->getDeclContext()->getRedeclContext();
-  while (Home->isInlineNamespace() ||
-         (Home->isNamespace() &&
-          cast<NamespaceDecl>(Home)->isAnonymousNamespace()))
-    Home = Home->getParent()->getRedeclContext();
-  return Home;
-}
-
-/// The scope around \p User that makes \p D visible, and its using-directive if
-/// that is how.
-static std::pair<const DeclContext *, SourceLocation>
-scopeOf(const Decl *D, const DeclContext *User) {
-  const DeclContext *Home = homeOf(D);
-  if (Home->Encloses(User))
-    return {Home, {}};
-  for (const DeclContext *Outer = User; Outer; Outer = Outer->getParent())
-    if (Outer->isFileContext())
-      for (const UsingDirectiveDecl *Using : Outer->using_directives())
-        if (Home->Equals(Using->getNominatedNamespace()))
-          return {Outer, Using->getLocation()};
-  return {User, {}};
-}
-
-/// The declaration that the first name written in \p S must find.
-static const NamedDecl *firstNameIn(const Stmt *S) {
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
-    return isLibrary(Made->getConstructor())
-               ? nullptr
-               : Made->getConstructor()->getParent();
-  const auto *Ref = dyn_cast<DeclRefExpr>(S);
-  if (!Ref || Ref->getDecl()->getDeclName().getCXXOverloadedOperator() ||
-      Ref->getDecl()->isImplicit() ||
-      Ref->getDecl()->getParentFunctionOrMethod())
-    return nullptr;
-  const NamedDecl *First = Ref->getFoundDecl();
-  for (NestedNameSpecifier Part = Ref->getQualifier(); Part;) {
-    if (Part.getKind() != NestedNameSpecifier::Kind::Namespace)
-      return Part.getKind() == NestedNameSpecifier::Kind::Type
-                 ? Part.getAsRecordDecl()
-                 : nullptr;
-    First = Part.getAsNamespaceAndPrefix().Namespace;
-    Part = Part.getAsNamespaceAndPrefix().Prefix;
-  }
-  return First;
+  addUnused();
 }
 
 void Checkers::observe(const Body &In, const CallExpr *Call,
@@ -79,7 +32,8 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
   const SourceLocation Close = Call->getRParenLoc();
   if (Close.isMacroID() && SM.getFileLoc(Close) != SM.getSpellingLoc(Close))
     return;
-  Checker Seen{.Kind = &Kind};
+  Candidate Seen{.Kind = &Kind};
+  bool IsArgument = false;
   // The statement that the checker makes.
   const Stmt *Whole = In.user(Call);
   if (Close.isMacroID()) {
@@ -96,9 +50,9 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
       Whole = Outer;
   } else if (const auto *Outer = dyn_cast_or_null<CallExpr>(Whole);
              Outer && !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Outer)) {
-    Seen.Function = Outer->getDirectCallee();
+    IsArgument = Outer->getDirectCallee();
   }
-  if (!Whole || (Close.isFileID() && !Seen.Function) || isa<DeclStmt>(Whole) ||
+  if (!Whole || (Close.isFileID() && !IsArgument) || isa<DeclStmt>(Whole) ||
       !In.isStatement(Whole))
     return;
 
@@ -127,80 +81,172 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
   if (!After.empty())
     return;
 
-  Seen.FirstUse = Range.getBegin();
-  Seen.FitsUnbraced =
-      isa<Expr, DoStmt>(Whole) &&
-      (!isa<DoStmt>(Whole) ||
-       SM.getExpansionLoc(Whole->getEndLoc()) == Range.getBegin());
-  Seen.Scope = TU.Context.getTranslationUnitDecl();
-  auto Inspect = [&](const Stmt *S) {
-    const bool InCall = SM.isPointWithin(SM.getFileLoc(S->getBeginLoc()), Open,
-                                         SM.getFileLoc(Close));
-    if (const NamedDecl *Name = InCall ? nullptr : firstNameIn(S)) {
-      const auto [Scope, Directive] = scopeOf(Name, In.Function);
-      if (Seen.Scope->Encloses(Scope))
-        Seen.Scope = Scope;
-      const auto *Ref = dyn_cast<DeclRefExpr>(S);
-      for (const SourceLocation Needed : {(Ref ? Ref->getFoundDecl() : Name)
-                                              ->getCanonicalDecl()
-                                              ->getLocation(),
-                                          Directive})
-        if (Needed.isValid() &&
-            (Seen.LastNeeded.isInvalid() ||
-             SM.isBeforeInTranslationUnit(Seen.LastNeeded, Needed)))
-          Seen.LastNeeded = Needed;
-    }
-    Seen.Throws |= isa<CXXThrowExpr>(S);
-    const VarDecl *Var =
-        isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-    const bool FromMacroBody =
-        S->getBeginLoc().isMacroID() &&
-        SM.getFileLoc(S->getBeginLoc()) == Range.getBegin();
-    if (FromMacroBody &&
-        (isa<ReturnStmt, GotoStmt, BreakStmt, CXXThisExpr>(S) ||
-         (Var && Var->isLocalVarDeclOrParm() &&
-          SM.getExpansionLoc(Var->getLocation()) != Range.getBegin())))
-      Seen.OnlyIn = &In;
-  };
-  forEachStmt(Whole, Inspect);
-  auto Known = llvm::find_if(Found, [&](const Checker &C) {
-    return C.Name == Seen.Name && C.Kind == Seen.Kind &&
-           C.OnlyIn == Seen.OnlyIn && C.Scope->Equals(Seen.Scope) &&
-           SM.isWrittenInSameFile(C.FirstUse, Seen.FirstUse);
+  auto Known = llvm::find_if(Found, [&](const Candidate &C) {
+    return C.Name == Seen.Name && C.Kind == Seen.Kind;
   });
-  if (Known == Found.end() && outcomeOf(TU, In, Call).Is == Fate::Used)
+  if (Known == Found.end())
     Known = Found.insert(Known, Seen);
-  if (Known != Found.end())
-    ++Known->Uses;
+  ++Known->Uses;
+  Known->UsedIn.insert(&In);
+  Known->UsedUnder.emplace(SM.getFileID(Range.getBegin()),
+                           TU.get<Directives>().conditionsAt(Range.getBegin()));
 }
 
-const Checker *Checkers::usableAt(const Body &In, SourceLocation Loc,
-                                  const StatusKind &Kind) const {
-  const SourceManager &SM = TU.Context.getSourceManager();
-  for (const Checker &C : Found) {
-    // A header cannot rely on what one of its includers happens to define.
-    if (C.Kind != &Kind || (!SM.isWrittenInMainFile(Loc) &&
-                            !SM.isWrittenInSameFile(C.FirstUse, Loc)))
-      continue;
-    if (C.OnlyIn &&
-        (C.OnlyIn != &In || SM.isBeforeInTranslationUnit(Loc, C.FirstUse) ||
-         In.HasGoto))
-      continue;
-    const Body *Code = TU.bodyOf(C.Function);
-    if (isa<CXXDestructorDecl>(In.Function) &&
-        (C.Throws || (Code && Code->Throws)))
-      continue;
-    if (!C.Scope->Encloses(In.Function) ||
-        (C.LastNeeded.isValid() &&
-         SM.isBeforeInTranslationUnit(Loc, C.LastNeeded)))
-      continue;
-    const StringRef Last = StringRef(C.Name).substr(C.Name.rfind(':') + 1);
-    if (C.Function ? !declaresSameEntity(C.Function, In.Function)
-                   : bool(TU.PP.getMacroDefinitionAtLoc(
-                         TU.PP.getIdentifierInfo(Last), Loc)))
-      return &C;
+/// Adds what is defined like a checker, as this file may be the first to use
+/// it.
+void Checkers::addUnused() {
+  for (const auto &[Name, All] : TU.get<Directives>().definitions())
+    if (const Directives::Definition &D = *All.front();
+        D.Parameters.size() == 1 &&
+        (llvm::is_contained(D.Words, "if") ||
+         llvm::any_of(D.Words, [](StringRef Word) {
+           return Word == "__LINE__" || Word.contains_insensitive("check");
+         })))
+      Found.push_back({Name.str()});
+  for (const Body *Code : TU.functions())
+    if (const FunctionDecl *Function = Code->Function;
+        Function->getMinRequiredArguments() == 1 && Function->getIdentifier() &&
+        !isa<CXXMethodDecl>(Function) &&
+        statusKind(Function->getParamDecl(0)->getType()))
+      Found.push_back({Function->getNameAsString()});
+}
+
+bool Checkers::hasStyle(const StatusKind &Kind) const {
+  return llvm::any_of(Found,
+                      [&](const Candidate &C) { return C.Kind == &Kind; });
+}
+
+static StringRef lastName(StringRef Path) {
+  return Path.substr(Path.rfind(':') + 1);
+}
+
+const CheckerShape &Checkers::shapeAt(const Candidate &C, SourceLocation Loc) {
+  const auto [Entry, IsNew] = Shapes.try_emplace(
+      {C.Name, C.Extra, TU.get<Names>().macroAt(Loc, lastName(C.Name))});
+  if (IsNew)
+    Entry->second = shapeOf(TU, C.Name, llvm::count(C.Extra, ','), Loc);
+  return Entry->second;
+}
+
+/// Whether every build that compiles \p Loc has the checker. A file cannot rely
+/// on what its includers define, unless it does so already.
+bool Checkers::isAlwaysThere(const Candidate &C, const Body &In,
+                             SourceLocation Loc) {
+  auto &Text = TU.get<Directives>();
+  const FileID File = TU.Context.getSourceManager().getFileID(Loc);
+  const MacroInfo *Macro = TU.get<Names>().macroAt(Loc, lastName(C.Name));
+  const Names::Decls Functions =
+      TU.get<Names>().lookup({In.Function, Loc}, C.Name);
+  if (!Macro && Functions.empty())
+    return false;
+  return llvm::any_of(C.UsedUnder,
+                      [&](const auto &Use) {
+                        return Use.first == File &&
+                               std::ranges::includes(Text.conditionsAt(Loc),
+                                                     Use.second);
+                      }) ||
+         Text.reaches(
+             Loc, Macro ? Macro->getDefinitionLoc()
+                        : Functions.front()->getCanonicalDecl()->getLocation());
+}
+
+bool Checkers::mayCall(const FunctionDecl *From, const Body &To) {
+  const Body *Start = TU.userBodyOf(From);
+  if (!Start)
+    return false;
+  llvm::SetVector<const Body *> &Reached = Callees[Start];
+  if (Reached.insert(Start))
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      for (const Body::Call &Made : Reached[Next]->Calls)
+        if (const Body *Code = TU.userBodyOf(Made.Callee))
+          Reached.insert(Code);
+  return Reached.contains(&To) ||
+         Reached.contains(TU.bodyOf(patternOf(To.Function)));
+}
+
+/// Whether the names in the checker are in sight, and lead not back to \p In.
+bool Checkers::findsItsNames(const Candidate &C, const CheckerShape &Shape,
+                             const Body &In, SourceLocation Loc) {
+  return llvm::all_of(Shape.Needed.keys(), [&](StringRef Path) {
+    const Names::Decls Meant = TU.get<Names>().lookup({In.Function, Loc}, Path);
+    return !Meant.empty() && llvm::none_of(Meant, [&](const NamedDecl *D) {
+      const bool IsLocal =
+          isa<VarDecl, FieldDecl>(D) &&
+          !D->getDeclContext()->getRedeclContext()->isFileContext();
+      return (IsLocal && !C.UsedIn.contains(&In)) ||
+             mayCall(D->getAsFunction(), In);
+    });
+  });
+}
+
+/// Whether the functions that the status goes to are checkers for \p Kind.
+bool Checkers::delegatesCheck(const Candidate &C, const CheckerShape &Shape,
+                              const Body &In, SourceLocation Loc,
+                              const StatusKind &Kind) {
+  // One that takes any type may as well be for another library's numbers.
+  bool IsForKind =
+      C.Kind || Shape.Kind ||
+      (Kind.isRuntime() && StringRef(C.Name).contains_insensitive("cuda"));
+  for (const auto &[Path, Index] : Shape.Delegates) {
+    auto Checks = [&](const NamedDecl *D) {
+      const FunctionDecl *Function = D->getUnderlyingDecl()->getAsFunction();
+      if (!Function || Index >= Function->getNumParams())
+        return false;
+      const StatusKind *Takes = statusKind(
+          Function->getParamDecl(Index)->getType().getNonReferenceType());
+      const Body *Code = TU.bodyOf(Function);
+      // Without a body to read, the project's use of it is the evidence.
+      const bool Fits = (!Takes || Takes == &Kind) &&
+                        (Code ? actsOnlyOnFailure(TU, *Code, Index)
+                              : C.Uses || (Takes && !Shape.Macros.empty()));
+      IsForKind |= Fits && Takes;
+      return Fits;
+    };
+    if (llvm::none_of(TU.get<Names>().lookup({In.Function, Loc}, Path), Checks))
+      return false;
   }
-  return nullptr;
+  return IsForKind;
+}
+
+/// Whether a variable of the checker's would hide a name in \p Call.
+static bool captures(const CheckerShape &Shape, const Expr *Call) {
+  return !isa<CUDAKernelCallExpr>(Call) && anyStmt(Call, [&](const Stmt *S) {
+    return isa<DeclRefExpr, MemberExpr>(S) &&
+           Shape.Declared.contains(nameOf(storageOf(cast<Expr>(S))));
+  });
+}
+
+std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
+                                          const StatusKind &Kind) {
+  const SourceLocation Loc =
+      TU.Context.getSourceManager().getFileLoc(Call->getEndLoc());
+  for (const Candidate &C : Found) {
+    if (C.Kind && C.Kind != &Kind)
+      continue;
+    const CheckerShape &Shape = shapeAt(C, Loc);
+    if (Shape.IsChecker && (C.Kind || !Shape.Kind || Shape.Kind == &Kind) &&
+        (!Shape.Returns || C.UsedIn.contains(&In)) && !captures(Shape, Call) &&
+        llvm::none_of(Shape.Macros.keys(),
+                      [&](StringRef Name) {
+                        return TU.get<Directives>().varies(Name);
+                      }) &&
+        isAlwaysThere(C, In, Loc) && findsItsNames(C, Shape, In, Loc) &&
+        delegatesCheck(C, Shape, In, Loc, Kind))
+      return Checker{C.Name, C.Extra, Shape.FitsUnbraced};
+  }
+  return std::nullopt;
+}
+
+std::optional<Checker> Checkers::named(StringRef Name, const Body &In,
+                                       const Expr *Call) {
+  const SourceLocation Loc =
+      TU.Context.getSourceManager().getFileLoc(Call->getEndLoc());
+  const CheckerShape &Shape = shapeAt({Name.str()}, Loc);
+  if (captures(Shape, Call) ||
+      (!TU.get<Names>().macroAt(Loc, lastName(Name)) &&
+       TU.get<Names>().lookup({In.Function, Loc}, Name).empty()))
+    return std::nullopt;
+  return Checker{Name.str(), "", Shape.FitsUnbraced};
 }
 
 } // namespace clang::tidy::cuda

@@ -1,4 +1,4 @@
-//===--- Checkers.h - How the project checks its calls ----------*- C++ -*-===//
+//===--- Checkers.h - The project's way to check a call ---------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,8 +7,8 @@
 #ifndef CUDA_TIDY_ANALYSIS_ERRORS_CHECKERS_H
 #define CUDA_TIDY_ANALYSIS_ERRORS_CHECKERS_H
 
-#include "analysis/ast/Unit.h"
-#include "analysis/cuda/Api.h"
+#include "analysis/ast/Directives.h"
+#include "analysis/errors/CheckerShape.h"
 
 namespace clang::tidy::cuda {
 
@@ -17,34 +17,50 @@ struct Checker {
   std::string Name;
   /// What follows the call among its arguments; `{}` stands for a description.
   std::string Extra;
-  const StatusKind *Kind = nullptr;
-  const FunctionDecl *Function = nullptr;
-  /// The namespace or class in which its names are found as they are written.
-  const DeclContext *Scope = nullptr;
-  /// If it returns, jumps or uses a local: the one function where it fits.
-  const Body *OnlyIn = nullptr;
-  SourceLocation FirstUse;
-  /// The last of the declarations that it needs.
-  SourceLocation LastNeeded;
-  /// It expands to one statement that takes the semicolon after it.
   bool FitsUnbraced = true;
-  bool Throws = false;
-  unsigned Uses = 0;
 };
 
 class Checkers {
 public:
   explicit Checkers(Unit &TU);
 
-  /// The commonest checker for \p Kind that would compile at \p Loc.
-  const Checker *usableAt(const Body &In, SourceLocation Loc,
-                          const StatusKind &Kind) const;
+  /// The commonest checker for \p Kind that is right around \p Call, or beside
+  /// it, in every build.
+  std::optional<Checker> usableAt(const Body &In, const Expr *Call,
+                                  const StatusKind &Kind);
+  /// The checker \p Name, which the user vouches for, if it compiles there.
+  std::optional<Checker> named(StringRef Name, const Body &In,
+                               const Expr *Call);
+  /// Whether calls of \p Kind are wrapped in anything, usable or not.
+  bool hasStyle(const StatusKind &Kind) const;
 
 private:
+  struct Candidate {
+    std::string Name, Extra;
+    /// Null if nothing uses it yet.
+    const StatusKind *Kind = nullptr;
+    unsigned Uses = 0;
+    llvm::DenseSet<const Body *> UsedIn;
+    std::set<std::pair<FileID, Directives::Conditions>> UsedUnder;
+  };
+
   void observe(const Body &In, const CallExpr *Call, const StatusKind &Kind);
+  void addUnused();
+  const CheckerShape &shapeAt(const Candidate &C, SourceLocation Loc);
+  bool isAlwaysThere(const Candidate &C, const Body &In, SourceLocation Loc);
+  bool findsItsNames(const Candidate &C, const CheckerShape &Shape,
+                     const Body &In, SourceLocation Loc);
+  bool delegatesCheck(const Candidate &C, const CheckerShape &Shape,
+                      const Body &In, SourceLocation Loc,
+                      const StatusKind &Kind);
+  bool mayCall(const FunctionDecl *From, const Body &To);
 
   Unit &TU;
-  std::vector<Checker> Found;
+  std::vector<Candidate> Found;
+  std::map<std::tuple<std::string, std::string, const MacroInfo *>,
+           CheckerShape>
+      Shapes;
+  std::map<const Body *, llvm::SetVector<const Body *>> Callees;
 };
 
 } // namespace clang::tidy::cuda

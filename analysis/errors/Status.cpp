@@ -6,6 +6,7 @@
 
 #include "analysis/errors/Status.h"
 #include "analysis/ast/Storage.h"
+#include "analysis/errors/Answers.h"
 #include "analysis/errors/LastError.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -326,6 +327,8 @@ std::vector<LostStatus> lostStatuses(Unit &TU) {
                ? What.Is == Fate::Dropped || What.Is == Fate::OnlyAsserted ||
                      handlesFailure(*Code, Call)
                : !Judge.mayFail(Made.Callee)))
+        continue;
+      if (What.Is == Fate::Dropped && isFailureAnAnswer(*Code, Call))
         continue;
       const bool IsRuntimeApi = Kind->isRuntime() && isLibrary(Made.Callee) &&
                                 apiName(Made.Callee).starts_with("cuda");

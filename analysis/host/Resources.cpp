@@ -61,6 +61,8 @@ std::vector<KernelResources> kernelResources(Unit &TU) {
     };
     Row.BlockThreads =
         Largest([](const Launch &L) { return L.blockThreads(); });
+    if (const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>())
+      Row.MaxBlockThreads = constantOf(TU.Context, Bounds->getMaxThreads());
     Row.DynamicShared =
         Largest([](const Launch &L) { return L.SharedBytes.constant(); });
     if (!Row.DynamicShared && !Needs.DynamicShared && Launches[Code].empty())
@@ -68,10 +70,11 @@ std::vector<KernelResources> kernelResources(Unit &TU) {
     for (const Target &Gpu : TU.Compiled.gpus())
       Row.Targets.push_back(
           {Gpu.name(),
-           Gpu.blocksPerSM(std::min<int64_t>(Row.StaticShared, INT32_MAX) +
-                               std::clamp<int64_t>(
-                                   Row.DynamicShared.value_or(0), 0, INT32_MAX),
-                           Row.BlockThreads)});
+           Gpu.blocksPerSM(
+               std::min<int64_t>(Row.StaticShared, INT32_MAX) +
+                   std::clamp<int64_t>(Row.DynamicShared.value_or(0), 0,
+                                       INT32_MAX),
+               Row.BlockThreads ? Row.BlockThreads : Row.MaxBlockThreads)});
     Table.push_back(std::move(Row));
   }
   return Table;

@@ -26,10 +26,13 @@ struct KernelResources {
   int64_t StaticShared = 0, LocalBytes = 0, ParameterBytes = 0;
   /// The largest that a launch in sight asks for, if all of them are known.
   std::optional<int64_t> DynamicShared, BlockThreads;
+  /// What `__launch_bounds__` allows. Occupancy assumes it if no launch tells.
+  std::optional<int64_t> MaxBlockThreads;
   std::vector<Occupancy> Targets;
 
   CUDA_TIDY_FIELDS(Name, MangledName, File, Line, StaticShared, LocalBytes,
-                   ParameterBytes, DynamicShared, BlockThreads, Targets)
+                   ParameterBytes, DynamicShared, BlockThreads, MaxBlockThreads,
+                   Targets)
 };
 
 std::vector<KernelResources> kernelResources(Unit &TU);

@@ -39,7 +39,11 @@ WrittenLaunches writtenLaunchesOf(Unit &TU, const FunctionDecl *Kernel) {
     llvm::append_range(Instances, Template->specializations());
   Result.UsedOtherwise =
       Kernel->getTemplateSpecializationKind() == TSK_ExplicitSpecialization ||
-      isa<CXXMethodDecl>(Kernel);
+      isa<CXXMethodDecl>(Kernel) ||
+      !Pattern->getDeclContext()
+           ->getRedeclContext()
+           ->lookup(Pattern->getDeclName())
+           .isSingleResult();
   llvm::DenseSet<SourceLocation> Launched;
   for (const FunctionDecl *Instance : Instances) {
     Result.UsedOtherwise |= isTemplateExplicitInstantiationOrSpecialization(

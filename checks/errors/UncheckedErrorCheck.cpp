@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/errors/Answers.h"
 #include "analysis/errors/Status.h"
 #include "checks/fixes/CheckedCall.h"
 #include "checks/framework/Checks.h"
@@ -56,9 +57,22 @@ static std::string describe(const LostStatus &Lost) {
   }
 }
 
-/// Whether a macro would take the text of \p Call for several arguments.
-static bool hasBareComma(const CallExpr *Call, Edits &Fix) {
-  return StringRef(Fix.text(Call->getCallee())).contains(',');
+/// The program then stops where it went on, so this is always for review.
+static void suggestWrap(Unit &TU, const LostStatus &Lost, StringRef Configured,
+                        Finding &F) {
+  Edits Fix(TU.Context);
+  const std::optional<CheckedCall> Check = checkedCall(
+      TU, {Lost.In, Lost.Call}, Lost.Name, *Lost.Kind, Configured, Fix);
+  if (!Check ||
+      (!Check->FitsUnbraced && !isa<CompoundStmt>(Lost.In->user(Lost.Call))))
+    return;
+  // A macro would take `f<A, B>()` for two arguments.
+  const bool Comma = StringRef(Fix.text(Lost.Call->getCallee())).contains(',');
+  Fix.insertBefore(Lost.Call, Check->Before + (Comma ? "(" : ""));
+  Fix.insertAfter(Lost.Call, (Comma ? ")" : "") + Check->After);
+  F.suggest(say("check it with '{0}'{1}", Check->Name,
+                Check->IsProjects ? "" : ", which prints the error and exits"),
+            Fix);
 }
 
 void UncheckedErrorCheck::analyze(Unit &TU) {
@@ -72,22 +86,9 @@ void UncheckedErrorCheck::analyze(Unit &TU) {
                              ? "asserted here"
                              : "it is lost here");
     if (Lost.What.Is == Fate::Dropped && Lost.In->isStatement(Lost.Call) &&
-        Lost.Call->getRParenLoc().isFileID()) {
-      Edits Fix(TU.Context);
-      const CheckedCall Check = checkedCall(TU, *Lost.In, Lost.Loc, Lost.Name,
-                                            *Lost.Kind, Checker, Fix);
-      const bool Comma = hasBareComma(Lost.Call, Fix);
-      Fix.insertBefore(Lost.Call, Check.Before + (Comma ? "(" : ""));
-      Fix.insertAfter(Lost.Call, (Comma ? ")" : "") + Check.After);
-      if (!Check.FitsUnbraced && !isa<CompoundStmt>(Lost.In->user(Lost.Call)))
-        Fix.withhold();
-      if (Check.IsProjects)
-        F.fix(Fix);
-      else
-        F.suggest(say("check it with '{0}', which prints the error and exits",
-                      Check.Name),
-                  Fix);
-    }
+        Lost.Call->getRParenLoc().isFileID() &&
+        !failsHarmlessly(calleeOf(Lost.Call)))
+      suggestWrap(TU, Lost, Checker, F);
     report(F);
   }
 }

@@ -59,11 +59,8 @@ void UncheckedLaunchCheck::analyze(Unit &TU) {
                    "option 'cuda-unchecked-launch.TrustCallers'",
                    Path.In->getNameAsString()));
       Edits Fix(TU.Context);
-      const CheckedCall Check =
-          checkedCall(TU, *Code, Made.Site->getEndLoc(), "kernel launch",
-                      runtimeStatus(), Checker, Fix);
-      Fix.surround(*Code, Made.Site, {},
-                   {Check.statement("cudaGetLastError()")});
+      if (const auto Check = launchCheck(TU, {Code, Made.Site}, Checker, Fix))
+        Fix.surround(*Code, Made.Site, {}, {*Check});
       report(F.suggest("check 'cudaGetLastError' after the launch", Fix));
     }
 }

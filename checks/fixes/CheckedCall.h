@@ -1,4 +1,4 @@
-//===--- CheckedCall.h - Writing a call that is checked ---------*- C++ -*-===//
+//===--- CheckedCall.h - Checking a call in a fix ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -16,7 +16,7 @@ namespace clang::tidy::cuda {
 struct CheckedCall {
   std::string Name, Before, After;
   /// It is the project's own checker, and not one that the fix adds.
-  bool IsProjects = false;
+  bool IsProjects = true;
   /// It can be the unbraced body of an `if` that has an `else`.
   bool FitsUnbraced = true;
 
@@ -25,12 +25,16 @@ struct CheckedCall {
   }
 };
 
-/// Picks the checker for a call to \p Function at \p Loc: \p Configured if it
-/// is not empty, else the project's, else one whose definition goes into \p
-/// Fix.
-CheckedCall checkedCall(Unit &TU, const Body &In, SourceLocation Loc,
-                        StringRef Function, const StatusKind &Kind,
-                        StringRef Configured, Edits &Fix);
+/// Picks the checker for a call to \p Function at \p At: \p Configured if it is
+/// not empty, else the project's or PyTorch's, else, in a program, one whose
+/// definition goes into \p Fix. Nothing if none is right there.
+std::optional<CheckedCall> checkedCall(Unit &TU, Site At, StringRef Function,
+                                       const StatusKind &Kind,
+                                       StringRef Configured, Edits &Fix);
+
+/// The statement that checks the launch at \p At, chosen likewise.
+std::optional<std::string> launchCheck(Unit &TU, Site At, StringRef Configured,
+                                       Edits &Fix);
 
 } // namespace clang::tidy::cuda
 

@@ -25,9 +25,12 @@ static void optIn(Unit &TU, const Body &In, const CUDAKernelCallExpr *Call,
                  Template->getTemplateParameters()->getMinRequiredArguments()
            : Named->hadMultipleCandidates()))
     return Fix.withhold();
-  const CheckedCall Check =
-      checkedCall(TU, In, Call->getEndLoc(), "cudaFuncSetAttribute",
-                  runtimeStatus(), Checker, Fix);
+  if (runsOnDevice(In.Function))
+    return Fix.withhold();
+  // Unchecked, a failed opt-in shows as a refused launch.
+  const CheckedCall Check = checkedCall(TU, {&In, Call}, "cudaFuncSetAttribute",
+                                        runtimeStatus(), Checker, Fix)
+                                .value_or(CheckedCall());
   Fix.surround(
       In, Call,
       {Check.statement(say("cudaFuncSetAttribute({0}, "
@@ -56,6 +59,7 @@ Edits makeSharedDynamic(Unit &TU, const Body &Kernel, const Footprint &Needs,
       Kernel.Function->isTemplateInstantiation() || Kernel.HasGoto ||
       !Kernel.isSound())
     return Fix;
+  Fix.assumeNoOtherUsers(Kernel.Function);
   std::vector<Sized> Own;
   llvm::copy_if(Needs.Shared, std::back_inserter(Own), [&](const Sized &S) {
     return llvm::is_contained(Kernel.Locals, S.Var);

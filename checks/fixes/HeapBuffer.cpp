@@ -6,9 +6,11 @@
 
 #include "checks/fixes/HeapBuffer.h"
 #include "analysis/ast/Storage.h"
+#include "analysis/errors/Unstoppable.h"
 #include "analysis/host/Pointers.h"
 #include "checks/fixes/ArrayRewrite.h"
 #include "checks/fixes/CheckedCall.h"
+#include "checks/fixes/Uses.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 namespace clang::tidy::cuda {
@@ -47,25 +49,69 @@ void suggestStaticTable(Unit &TU, const VarDecl *Var, Finding &F) {
             Fix);
 }
 
+/// Whether nothing learns where the element \p E lies, and so where it expects
+/// its neighbours.
+static bool isOnlyAccessed(Unit &TU, const Body &In, const Expr *E,
+                           unsigned Depth = 0) {
+  const Stmt *User = In.user(E);
+  const Stmt *Parent = In.parent(E);
+  while (isa_and_nonnull<ParenExpr>(Parent))
+    Parent = In.parent(Parent);
+  if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
+      Cast && Cast->getCastKind() == CK_LValueToRValue)
+    return true;
+  if (!User || In.isStatement(E) ||
+      isa<MemberExpr, UnaryExprOrTypeTraitExpr>(User))
+    return true;
+  // These yield the element itself.
+  if (assignedBy(User) == E || isa<ConditionalOperator>(User))
+    return !cast<Expr>(User)->isGLValue() || In.isStatement(User) ||
+           isa_and_nonnull<ForStmt>(In.user(User)) ||
+           isOnlyAccessed(TU, In, cast<Expr>(User), Depth);
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(User))
+    return Copy->getConstructor()->isTrivial() ||
+           isLibrary(Copy->getConstructor());
+  const auto *Call = dyn_cast<CallExpr>(User);
+  const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
+  if (!Callee || isa<CXXMethodDecl>(Callee) || isLibrary(Callee))
+    return Callee && nameOf(Callee) != "addressof" &&
+           (isLibrary(Callee) || Callee->isTrivial());
+  const Body *Code = Depth < 4 ? TU.bodyOf(Callee) : nullptr;
+  return Code && llvm::all_of(
+                     llvm::zip(Call->arguments(), Code->Function->parameters()),
+                     [&](const auto &Pair) {
+                       return std::get<0>(Pair)->IgnoreParenImpCasts() != E ||
+                              llvm::all_of(Code->usesOf(std::get<1>(Pair)),
+                                           [&](const Expr *Use) {
+                                             return isOnlyAccessed(
+                                                 TU, *Code, Use, Depth + 1);
+                                           });
+                     });
+}
+
 namespace {
 
 /// The rewriting of one kernel, and of its declarations and launches.
 class HeapBuffers {
 public:
   HeapBuffers(Unit &TU, const Body &Kernel)
-      : Fix(TU.Context), TU(TU), Kernel(Kernel) {}
+      : Fix(TU.Context), Written(writtenLaunchesOf(TU, Kernel.Function)),
+        TU(TU), Kernel(Kernel) {}
 
   /// \p Bytes is the array's size in the largest instantiation.
   void move(const VarDecl *Var, int64_t Bytes);
-  void rewriteCallers(const WrittenLaunches &Written, StringRef Checker);
+  void rewriteCallers(StringRef Checker);
 
   Edits Fix;
+  const WrittenLaunches Written;
   bool Escapes = false;
 
 private:
   struct Buffer {
     std::string Name, Type, Bytes;
   };
+
+  void rewriteLaunch(Site At, StringRef Checker, StringRef Arguments);
 
   Unit &TU;
   const Body &Kernel;
@@ -77,7 +123,9 @@ private:
 
 void HeapBuffers::move(const VarDecl *Var, int64_t Bytes) {
   const DeclStmt *Declaration = Kernel.declarationOf(Var);
-  const std::vector<std::string> Lengths = arrayLengths(Kernel, Var, Fix);
+  const WrittenArray Shape(Var);
+  const Names::Place Declared{Kernel.Function, Var->getLocation()};
+  const auto Lengths = Shape.lengthsAt(TU, Declared);
   QualType Element = Var->getType();
   size_t Rank = 0;
   for (; const ArrayType *Array = TU.Context.getAsArrayType(Element); ++Rank)
@@ -94,32 +142,48 @@ void HeapBuffers::move(const VarDecl *Var, int64_t Bytes) {
   const bool Plain =
       Element->isDependentType() ||
       (Element.isTrivialType(TU.Context) && !Element.hasQualifiers());
-  if (!Rank || Rank != Lengths.size() || !Declaration ||
+  if (!Rank || !Lengths || Rank != Lengths->size() || !Declaration ||
       !isa<CompoundStmt>(Kernel.parent(Declaration)) || !Plain ||
-      (List && !Zeroed) || Kernel.HasGoto || !allUsesAreVisible(Kernel, Var))
+      (List && !Zeroed) || Kernel.HasGoto ||
+      !allUsesAreVisible(TU, Kernel, Var) || Var->hasAttrs())
     return Fix.withhold();
 
   const std::string Name = Var->getNameAsString(),
-                    Type = Element.getAsString(TU.Context.getPrintingPolicy());
+                    Type = Shape.elementAt(TU, Declared)
+                               .value_or(Element.getAsString(
+                                   TU.Context.getPrintingPolicy()));
   const std::string Stride =
                         unusedName(TU, Var->getLocation(), Name + "_stride"),
-                    Count = llvm::join(Lengths, " * ");
+                    Count = llvm::join(*Lengths, " * ");
   for (const Expr *Use : Kernel.usesOf(Var)) {
-    const Expr *Whole =
-        flatten(Kernel, Use, ArrayRef(Lengths).drop_front(), Stride, Fix);
-    const auto *Unary =
-        Whole ? dyn_cast_or_null<UnaryOperator>(Kernel.user(Whole)) : nullptr;
-    Escapes |= !Whole || (Unary && Unary->getOpcode() == UO_AddrOf);
+    const auto Inner =
+        Shape.lengthsAt(TU, {Kernel.Function, Use->getExprLoc()}, 1);
+    if (!Inner)
+      return Fix.withhold();
+    Escapes |= !flatten(TU, Kernel, Use, *Inner, Stride, Fix);
   }
+  // Only an instantiation shows what a template does with the elements.
+  for (const Body *Instance : instancesOf(TU, Kernel))
+    for (const VarDecl *Twin : Instance->Locals)
+      if (Twin->getLocation() == Var->getLocation())
+        for (const Expr *Use : Instance->usesOf(Twin))
+          Escapes |= !hasPlainSubscripts(TU, *Instance, Use, Rank) ||
+                     !isOnlyAccessed(TU, *Instance, elementOf(*Instance, Use));
 
-  // The launch can spell the size only if the kernel's own names are not in it.
+  // A launch can spell the size only if its names mean the same there.
+  auto IsSpellableAt = [&](const DeclContext *Scope, SourceLocation Loc) {
+    return Shape.elementAt(TU, {Scope, Loc}) &&
+           (!Scope->isFunctionOrMethod() || Shape.lengthsAt(TU, {Scope, Loc}));
+  };
   const bool Spellable =
-      Element->isBuiltinType() && !Element->isDependentType() &&
-      isa<BuiltinType>(Element.getTypePtr()) &&
-      llvm::none_of(Count, [](char C) { return isLowercase(C); }) &&
       !Var->getType()->isDependentType() &&
-      llvm::none_of(Kernel.Locals, [&](const VarDecl *Local) {
-        return StringRef(Count).contains(nameOf(Local));
+      llvm::all_of(Written.Declarations,
+                   [&](const FunctionDecl *D) {
+                     return IsSpellableAt(D->getDeclContext(),
+                                          D->getLocation());
+                   }) &&
+      llvm::all_of(Written.Sites, [&](const auto &Site) {
+        return IsSpellableAt(Site.first->Function, Site.second->getBeginLoc());
       });
   const Buffer &Made = Buffers.emplace_back(
       Buffer{unusedName(TU, Var->getLocation(), Name + "_buffer"),
@@ -159,8 +223,7 @@ void HeapBuffers::move(const VarDecl *Var, int64_t Bytes) {
     Fix.replace(Declaration->getSourceRange(), llvm::join(Parts, Break));
 }
 
-void HeapBuffers::rewriteCallers(const WrittenLaunches &Written,
-                                 StringRef Checker) {
+void HeapBuffers::rewriteCallers(StringRef Checker) {
   // A declaration is replaced whole, so all that it declares must have moved.
   for (const auto &[Declaration, Parts] : Declarations)
     if (Parts.size() != size_t(llvm::size(Declaration->decls())))
@@ -183,33 +246,50 @@ void HeapBuffers::rewriteCallers(const WrittenLaunches &Written,
                    llvm::join(Parameters, ", "), Fix);
   }
 
-  for (const auto &[In, Call] : Written.Sites) {
-    const CheckedCall Check =
-        checkedCall(TU, *In, Call->getEndLoc(), "per-thread buffer",
-                    runtimeStatus(), Checker, Fix);
-    // The shape is evaluated once, for the buffer and for the launch.
-    const std::string Grid = unusedName(TU, Call->getEndLoc(), "launch_grid"),
-                      Block = unusedName(TU, Call->getEndLoc(), "launch_block");
-    std::vector<std::string> Before,
-        After{Check.statement("cudaGetLastError()")};
-    for (const auto &[Name, Argument] :
-         {std::pair(Grid, Call->getConfig()->getArg(0)),
-          std::pair(Block, Call->getConfig()->getArg(1))}) {
-      Before.push_back(say("const dim3 {0} = {1};", Name, Fix.text(Argument)));
-      Fix.replace(Argument->getSourceRange(), Name);
-    }
-    for (const Buffer &B : Buffers) {
-      Before.push_back(say("{0} *{1} = nullptr;", B.Type, B.Name));
-      Before.push_back(
-          Check.statement(say("cudaMalloc(&{0}, {1} * {2}.x * {2}.y * {2}.z * "
-                              "{3}.x * {3}.y * {3}.z)",
-                              B.Name, B.Bytes, Grid, Block)));
-      After.push_back(Check.statement(say("cudaFree({0})", B.Name)));
-    }
-    appendToList(Call->getRParenLoc(), Call->getNumArgs() == 0,
-                 llvm::join(Arguments, ", "), Fix);
-    Fix.surround(*In, Call, Before, After, /*OwnScope=*/true);
+  Fix.assumeNoOtherUsers(Kernel.Function);
+  for (const auto &[In, Call] : Written.Sites)
+    rewriteLaunch({In, Call}, Checker, llvm::join(Arguments, ", "));
+}
+
+void HeapBuffers::rewriteLaunch(Site At, StringRef Checker,
+                                StringRef Arguments) {
+  // A capture, above all, allows no allocation.
+  if (runsOnDevice(At.In->Function) ||
+      TU.get<Unstoppable>().holds(*At.In, At.At))
+    return Fix.withhold();
+  const auto *Call = cast<CUDAKernelCallExpr>(At.At);
+  const std::optional<CheckedCall> Check =
+      checkedCall(TU, At, "per-thread buffer", runtimeStatus(), Checker, Fix);
+
+  // The shape is evaluated once, for the buffer and for the launch.
+  const std::string Grid = unusedName(TU, Call->getEndLoc(), "launch_grid"),
+                    Block = unusedName(TU, Call->getEndLoc(), "launch_block");
+  std::vector<std::string> Before, After, Succeeded;
+  if (Check)
+    After.push_back(Check->statement("cudaGetLastError()"));
+  for (const auto &[Name, Argument] :
+       {std::pair(Grid, Call->getConfig()->getArg(0)),
+        std::pair(Block, Call->getConfig()->getArg(1))}) {
+    Before.push_back(say("const dim3 {0} = {1};", Name, Fix.text(Argument)));
+    Fix.replace(Argument->getSourceRange(), Name);
   }
+  for (const Buffer &B : Buffers) {
+    Before.push_back(say("{0} *{1} = nullptr;", B.Type, B.Name));
+    const std::string Allocate = say(
+        "cudaMalloc(&{0}, {1} * {2}.x * {2}.y * {2}.z * {3}.x * {3}.y * {3}.z)",
+        B.Name, B.Bytes, Grid, Block);
+    if (Check)
+      Before.push_back(Check->statement(Allocate));
+    else
+      Succeeded.push_back(Allocate + " == cudaSuccess");
+    After.push_back(
+        Check.value_or(CheckedCall()).statement(say("cudaFree({0})", B.Name)));
+  }
+  // With no checker, a failure stays in the last error, as a launch's does.
+  if (!Check)
+    Before.push_back(say("if ({0})", llvm::join(Succeeded, " && ")));
+  appendToList(Call->getRParenLoc(), Call->getNumArgs() == 0, Arguments, Fix);
+  Fix.surround(*At.In, Call, Before, After, /*OwnScope=*/true);
 }
 
 void suggestHeapBuffers(Unit &TU, const Sized &Object, ArrayRef<Sized> Large,
@@ -251,10 +331,10 @@ void suggestHeapBuffers(Unit &TU, const Sized &Object, ArrayRef<Sized> Large,
     return Advise(
         say("a heap buffer for all the launched threads would take {0}",
             bytes(*Total)));
-  const WrittenLaunches Written = writtenLaunchesOf(TU, Kernel.Function);
+  const WrittenLaunches &Written = Rewrite.Written;
   if (Written.UsedOtherwise || Written.Sites.empty())
     return Advise("not all of the kernel's launches can be rewritten");
-  Rewrite.rewriteCallers(Written, Checker);
+  Rewrite.rewriteCallers(Checker);
   F.suggest(say("use a heap buffer of {0}, interleaved by thread{1}",
                 Total ? bytes(*Total)
                       : bytes(PerThread) + " for each launched thread",

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/framework/CudaCheck.h"
+#include "checks/framework/Attachment.h"
 #include "llvm/Support/YAMLParser.h"
 #include <set>
 
@@ -29,7 +30,7 @@ struct Session {
 } // namespace
 
 static thread_local Session Current;
-static bool RepeatsSharedEdits = false;
+static bool ServesDriver = false;
 
 void setUserDecls(ASTContext &Context, std::vector<Decl *> Decls) {
   Current = {&Context, {}, std::move(Decls), {}};
@@ -41,7 +42,7 @@ void setBodyLoader(ASTContext &Context, BodyLoader Load) {
   Current.Load = std::move(Load);
 }
 
-void repeatSharedEdits() { RepeatsSharedEdits = true; }
+void serveDriver() { ServesDriver = true; }
 
 static SourceLocation placeOf(const Expr *E) {
   return E->getBeginLoc().isValid() ? E->getBeginLoc() : E->getExprLoc();
@@ -105,6 +106,23 @@ Finding &Finding::noteScenario(const Scenario &When) {
   return noteLaunch(When.Launched);
 }
 
+Finding &Finding::include(Finding Part) {
+  Parts.push_back(std::move(Part));
+  return *this;
+}
+
+Finding &Finding::measure(int64_t Amount) {
+  Size = Amount;
+  return *this;
+}
+
+Finding &Finding::fix(std::string Text, Edits Changes) {
+  // Alone, the plugin cannot know that no other file uses a function.
+  const bool IsSafe = !Changes.needsReview() &&
+                      (ServesDriver || Changes.changedSignature().empty());
+  return suggest(IsSafe ? "" : std::move(Text), std::move(Changes));
+}
+
 Finding &Finding::suggest(std::string Text, Edits Changes) {
   if (Changes.isValid()) {
     Fix = std::move(Changes);
@@ -147,8 +165,8 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
     Current.SharedEdits.clear();
   }
   analyze(*Facts);
-  for (const Finding &F : llvm::make_second_range(Reported))
-    show(F);
+  for (const auto &Faults : llvm::make_second_range(Reported))
+    showMerged(Faults);
   Reported.clear();
 }
 
@@ -160,25 +178,59 @@ void CudaCheck::report(const Finding &F) {
     return;
   const bool InUsersText = SM.getFileEntryRefForID(SM.getFileID(Spelled)) &&
                            !SM.isInSystemHeader(Spelled);
-  auto [Entry, IsNew] = Reported.insert({InUsersText ? Spelled : Shown, F});
-  Finding &First = Entry->second;
-  if (IsNew) {
-    if (InUsersText && Spelled != SM.getFileLoc(F.Identity))
-      First.note(Spelled, "written in this macro");
-    return;
-  }
+  std::vector<Finding> &Faults = Reported[InUsersText ? Spelled : Shown];
+  Faults.push_back(F);
+  if (InUsersText && Spelled != SM.getFileLoc(F.Identity))
+    Faults.back().note(Spelled, "written in this macro");
+  llvm::append_range(Faults, std::exchange(Faults.back().Parts, {}));
+}
+
+bool CudaCheck::isSilenced(const Finding &F) {
+  // clang-tidy reports a malformed NOLINT itself.
+  SmallVector<tooling::Diagnostic, 0> Malformed;
+  const DiagnosticStorage NoArguments{};
+  return NoLint.shouldSuppress(
+      DiagnosticsEngine::Warning,
+      Diagnostic(&Facts->Context.getDiagnostics(),
+                 Facts->Context.getSourceManager().getFileLoc(F.Loc), 0,
+                 NoArguments, ""),
+      static_cast<MatchCallback *>(this)->getID(), Malformed, /*AllowIO=*/true,
+      /*EnableNoLintBlocks=*/true);
+}
+
+/// Shows the first of \p Faults that no NOLINT covers, with the rest as notes.
+void CudaCheck::showMerged(ArrayRef<Finding> Faults) {
+  const SourceManager &SM = Facts->Context.getSourceManager();
+  std::optional<Finding> First;
   auto AddPlace = [&](SourceLocation At, const std::string &Text) {
     auto IsThere = [&](const auto &Note) {
       return SM.getFileLoc(Note.first) == SM.getFileLoc(At);
     };
-    if (First.Notes.size() < MaxNotes &&
-        SM.getFileLoc(At) != SM.getFileLoc(First.Loc) &&
-        llvm::none_of(First.Notes, IsThere))
-      First.note(At, Text);
+    if (First->Notes.size() < MaxNotes &&
+        SM.getFileLoc(At) != SM.getFileLoc(First->Loc) &&
+        llvm::none_of(First->Notes, IsThere))
+      First->note(At, Text);
   };
-  AddPlace(F.Loc, "also here");
-  for (const auto &[At, Text] : F.Notes)
-    AddPlace(At, Text);
+  llvm::DenseSet<SourceLocation> Places;
+  for (const Finding &F : Faults) {
+    const bool IsNew = Places.insert(SM.getFileLoc(F.Loc)).second;
+    if (Faults.size() > 1 && isSilenced(F)) {
+      // clang-tidy counts what it hides.
+      if (IsNew)
+        show(Finding(F.Loc, F.Message));
+    } else if (!First) {
+      First = F;
+    } else {
+      First->Size = std::max(First->Size, F.Size);
+      if (IsNew)
+        First->include(Finding(F.Loc, F.Message));
+      AddPlace(F.Loc, "also here");
+      for (const auto &[At, Text] : F.Notes)
+        AddPlace(At, Text);
+    }
+  }
+  if (First)
+    show(*First);
 }
 
 void CudaCheck::show(const Finding &F) {
@@ -191,7 +243,7 @@ void CudaCheck::show(const Finding &F) {
               .emplace(Hint.RemoveRange.getBegin(), Hint.CodeToInsert,
                        F.FixNote.empty())
               .second ||
-          RepeatsSharedEdits || areDiagsSelfContained())
+          ServesDriver || areDiagsSelfContained())
         Hints.push_back(Hint);
   }
   // Messages hold the user's text, so they are never format strings.
@@ -203,6 +255,20 @@ void CudaCheck::show(const Finding &F) {
   if (!F.FixNote.empty())
     diag(SM.getFileLoc(F.Loc), "%0", DiagnosticIDs::Note)
         << F.FixNote << ArrayRef(Hints);
+
+  auto Attach = [&](Attachment Kind, SourceLocation At, StringRef Text) {
+    if (ServesDriver && !Text.empty())
+      diag(SM.getFileLoc(At), "%0", DiagnosticIDs::Note)
+          << (AttachmentMark + Twine(static_cast<char>(Kind)) + Text).str();
+  };
+  for (const Finding &Part : F.Parts)
+    Attach(Attachment::Part, Part.Loc, Part.Message);
+  if (F.Size)
+    Attach(Attachment::Size, F.Loc, std::to_string(*F.Size));
+  if (F.Fix) {
+    Attach(Attachment::Signature, F.Loc, F.Fix->changedSignature());
+    Attach(Attachment::Helper, F.Loc, F.Fix->helper());
+  }
 }
 
 } // namespace clang::tidy::cuda

@@ -10,6 +10,7 @@
 #include "checks/framework/Edits.h"
 #include "checks/framework/Wording.h"
 #include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 
 namespace clang::tidy::cuda {
 
@@ -29,8 +30,15 @@ public:
   Finding &noteOrigin(const Object *O);
   Finding &noteLaunch(const Launch *L);
   Finding &noteScenario(const Scenario &When);
-  /// A fix that keeps the program's meaning.
-  Finding &fix(Edits Changes) { return suggest("", std::move(Changes)); }
+  /// Adds a fault that has the same cause. It is reported in this one's stead
+  /// if NOLINT or a baseline hides this one.
+  Finding &include(Finding Part);
+  /// How bad it is, so that a baseline can tell that it has grown.
+  Finding &measure(int64_t Amount);
+
+  /// A fix that keeps the program's meaning, or else one for review if
+  /// \p Changes say that they need it.
+  Finding &fix(std::string Text, Edits Changes);
   /// A fix that needs review.
   Finding &suggest(std::string Text, Edits Changes);
 
@@ -41,6 +49,8 @@ private:
   std::vector<std::pair<SourceLocation, std::string>> Notes;
   std::optional<Edits> Fix;
   std::string FixNote;
+  std::vector<Finding> Parts;
+  std::optional<int64_t> Size;
 };
 
 /// A check that asks the shared analyses once for each translation unit.
@@ -48,9 +58,6 @@ class CudaCheck : public ClangTidyCheck {
 public:
   using ClangTidyCheck::ClangTidyCheck;
 
-  bool isLanguageVersionSupported(const LangOptions &Language) const final {
-    return Language.CPlusPlus;
-  }
   void registerPPCallbacks(const SourceManager &SM, Preprocessor *PP,
                            Preprocessor *ModuleExpanderPP) override;
   void registerMatchers(ast_matchers::MatchFinder *Finder) final;
@@ -70,11 +77,14 @@ protected:
   void report(const Finding &F);
 
 private:
+  bool isSilenced(const Finding &F);
+  void showMerged(ArrayRef<Finding> Faults);
   void show(const Finding &F);
 
   Preprocessor *Preprocessed = nullptr;
   std::shared_ptr<Unit> Facts;
-  llvm::MapVector<SourceLocation, Finding> Reported;
+  llvm::MapVector<SourceLocation, std::vector<Finding>> Reported;
+  NoLintDirectiveHandler NoLint;
 };
 
 /// Gives the next run of the checks on \p Context the user's top-level
@@ -83,9 +93,9 @@ void setUserDecls(ASTContext &Context, std::vector<Decl *> Decls);
 /// For a parse that leaves library templates uninstantiated until asked. Call
 /// it after setUserDecls.
 void setBodyLoader(ASTContext &Context, BodyLoader Load);
-/// Puts a helper or include in every fix that needs it, for a tool that applies
-/// identical edits once.
-void repeatSharedEdits();
+/// Says that the driver reads the findings. It applies identical edits once,
+/// takes attachments, and tests a fix against the project's other files.
+void serveDriver();
 
 } // namespace clang::tidy::cuda
 

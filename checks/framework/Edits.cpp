@@ -84,12 +84,31 @@ void Edits::replace(CharSourceRange Range, StringRef Text) {
   if (!Valid || (Text.empty() && Range.isCharRange() &&
                  Range.getBegin() == Range.getEnd()))
     return;
+  // The user's comments and directives must survive.
+  const StringRef Old = Lexer::getSourceText(Range, Context->getSourceManager(),
+                                             Context->getLangOpts());
+  for (const StringRef Mark : {"//", "/*", "#"})
+    Valid &= Text.count(Mark) >= Old.count(Mark);
   // A macro that expands its argument twice shows the same text twice.
-  if (llvm::none_of(Hints, [&](const FixItHint &Old) {
-        return Old.RemoveRange.getAsRange() == Range.getAsRange() &&
-               Old.CodeToInsert == Text;
-      }))
+  const SourceLocation Begin = Range.getBegin();
+  if (Made.emplace(Begin, Begin.getLocWithOffset(int(Old.size())), Text).second)
     Hints.push_back(FixItHint::CreateReplacement(Range, Text));
+}
+
+bool Edits::isValid() const {
+  auto Overlap = [](const auto &A, const auto &B) {
+    return std::get<0>(B) < std::get<1>(A);
+  };
+  return Valid && !Hints.empty() &&
+         llvm::adjacent_find(Made, Overlap) == Made.end();
+}
+
+void Edits::assumeNoOtherUsers(const FunctionDecl *Function) {
+  const SourceManager &SM = Context->getSourceManager();
+  if (Function->isExternallyVisible() ||
+      !SM.getFilename(SM.getExpansionLoc(Function->getLocation()))
+           .ends_with(".cu"))
+    Signature = nameOf(Function);
 }
 
 void Edits::insert(SourceLocation Loc, StringRef Text) {
@@ -184,6 +203,12 @@ void Edits::addToPreamble(SourceLocation Loc, StringRef Lines) {
     Shared.push_back(FixItHint::CreateInsertion(At, Lines));
 }
 
+void Edits::addHelper(SourceLocation Loc, StringRef Name,
+                      StringRef Definition) {
+  Helper = Name;
+  addToPreamble(Loc, Definition);
+}
+
 void Edits::addInclude(SourceLocation Loc, StringRef Header) {
   const SourceManager &SM = Context->getSourceManager();
   const FileID File = SM.getFileID(SM.getFileLoc(Loc));
@@ -194,12 +219,22 @@ void Edits::addInclude(SourceLocation Loc, StringRef Header) {
     addToPreamble(Loc, Line + "\n");
 }
 
-std::string unusedName(const Unit &TU, SourceLocation Loc, StringRef Wanted) {
+namespace {
+/// Each search reads a whole file, and many fixes ask the same.
+struct UnusedNames : std::map<std::pair<FileID, std::string>, std::string> {
+  explicit UnusedNames(Unit &) {}
+};
+} // namespace
+
+std::string unusedName(Unit &TU, SourceLocation Loc, StringRef Wanted) {
   const SourceManager &SM = TU.Context.getSourceManager();
-  const StringRef Text = SM.getBufferData(SM.getFileID(SM.getFileLoc(Loc)));
-  std::string Name = Wanted.str();
-  for (unsigned Number = 2; Text.contains(Name) ||
-                            TU.PP.getIdentifierInfo(Name)->hadMacroDefinition();
+  const FileID File = SM.getFileID(SM.getFileLoc(Loc));
+  const auto [Entry, IsNew] =
+      TU.get<UnusedNames>().try_emplace({File, Wanted.str()}, Wanted);
+  std::string &Name = Entry->second;
+  for (unsigned Number = 2;
+       IsNew && (SM.getBufferData(File).contains(Name) ||
+                 TU.PP.getIdentifierInfo(Name)->hadMacroDefinition());
        ++Number)
     Name = (Wanted + Twine(Number)).str();
   return Name;
@@ -220,22 +255,17 @@ bool isSharedText(const Unit &TU, Event Where,
   return false;
 }
 
-bool allUsesAreVisible(const Body &In, const VarDecl *Var) {
-  const SourceManager &SM = Var->getASTContext().getSourceManager();
-  llvm::DenseSet<SourceLocation> Known{Var->getLocation()};
-  for (const Body::Reference &Ref : In.References)
-    Known.insert(SM.getSpellingLoc(Ref.Site->getExprLoc()));
-  for (const VarDecl *Local : In.Locals)
-    Known.insert(Local->getLocation());
-  const Stmt *Whole = In.Function->getBody();
-  bool Visible = In.isSound() && Whole->getBeginLoc().isFileID();
-  forEachRawToken(Var->getASTContext(), Whole->getBeginLoc(),
-                  Whole->getEndLoc(), [&](const Token &T) {
-                    Visible &= T.isNot(tok::raw_identifier) ||
-                               T.getRawIdentifier() != nameOf(Var) ||
-                               Known.contains(T.getLocation());
-                  });
-  return Visible;
+bool mayBeC(const Body &In) {
+  const FunctionDecl *Function = In.Function;
+  const ASTContext &Context = Function->getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  return !Context.getLangOpts().CPlusPlus ||
+         (SM.getFilename(SM.getExpansionLoc(Function->getLocation()))
+              .ends_with(".h") &&
+          Function->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+          Function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+          !runsOnDevice(Function) && !In.text().contains("::") &&
+          !In.text().contains("<<<"));
 }
 
 } // namespace clang::tidy::cuda

@@ -9,6 +9,7 @@
 
 #include "analysis/ast/Unit.h"
 #include "analysis/engine/Memory.h"
+#include <set>
 
 namespace clang::tidy::cuda {
 
@@ -47,31 +48,42 @@ public:
   /// \p OwnScope, or where one statement must stand, they go in braces.
   void surround(const Body &In, const Stmt *S, ArrayRef<std::string> Before,
                 ArrayRef<std::string> After, bool OwnScope = false);
-  /// Adds lines that other fixes may need too at the top of the file of \p Loc.
-  void addToPreamble(SourceLocation Loc, StringRef Lines);
+  /// Defines the macro \p Name, which other fixes may need too, at the top of
+  /// the file of \p Loc.
+  void addHelper(SourceLocation Loc, StringRef Name, StringRef Definition);
   void addInclude(SourceLocation Loc, StringRef Header);
 
+  /// The fix is right only if no file that it leaves alone uses \p Function.
+  void assumeNoOtherUsers(const FunctionDecl *Function);
+  void askForReview() { NeedsReview = true; }
   void withhold() { Valid = false; }
-  bool isValid() const { return Valid && !Hints.empty(); }
+  bool isValid() const;
+  bool needsReview() const { return NeedsReview; }
+  StringRef changedSignature() const { return Signature; }
+  StringRef helper() const { return Helper; }
   ArrayRef<FixItHint> hints() const { return Hints; }
   ArrayRef<FixItHint> sharedHints() const { return Shared; }
 
 private:
+  void addToPreamble(SourceLocation Loc, StringRef Lines);
+
   const ASTContext *Context;
   std::vector<FixItHint> Hints, Shared;
-  bool Valid = true;
+  std::set<std::tuple<SourceLocation, SourceLocation, std::string>> Made;
+  StringRef Signature, Helper;
+  bool Valid = true, NeedsReview = false;
 };
 
 /// \p Wanted, with a number added if the file of \p Loc already uses the name.
-std::string unusedName(const Unit &TU, SourceLocation Loc, StringRef Wanted);
+std::string unusedName(Unit &TU, SourceLocation Loc, StringRef Wanted);
 /// Whether the text at \p Where serves other callers or instantiations too, for
 /// which it may be right as it is. Callers don't matter to a function that has
 /// allocated all of \p Buffers itself.
 bool isSharedText(const Unit &TU, Event Where,
                   ArrayRef<const Object *> Buffers = {});
-/// Whether the AST shows every mention of \p Var in the text of its function,
-/// and so none is in a branch of `#if` or in a macro that a fix would miss.
-bool allUsesAreVisible(const Body &In, const VarDecl *Var);
+/// Whether a C compiler reads \p In, or may: it stands in a `.h` file, and
+/// nothing about it needs C++.
+bool mayBeC(const Body &In);
 
 } // namespace clang::tidy::cuda
 

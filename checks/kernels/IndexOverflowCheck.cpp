@@ -22,8 +22,8 @@ private:
 } // namespace
 
 /// Makes the first factor of the first product in \p E a 64-bit one.
-static Edits widen(const ASTContext &Context, const Expr *E) {
-  Edits Fix(Context);
+static Edits widen(const Body &In, const Expr *E) {
+  Edits Fix(In.Function->getASTContext());
   const Expr *Factor = E->IgnoreParenImpCasts();
   const bool Signed = Factor->getType()->isSignedIntegerType();
   for (const BinaryOperator *Binary;
@@ -38,8 +38,8 @@ static Edits widen(const ASTContext &Context, const Expr *E) {
                  ->IgnoreParenImpCasts();
   }
   if (Factor != E->IgnoreParenImpCasts()) {
-    Fix.insertBefore(Factor, Signed ? "static_cast<long long>("
-                                    : "static_cast<size_t>(");
+    Fix.insertBefore(Factor, say(mayBeC(In) ? "({0})(" : "static_cast<{0}>(",
+                                 Signed ? "long long" : "size_t"));
     Fix.insertAfter(Factor, ")");
   }
   return Fix;
@@ -50,8 +50,7 @@ void IndexOverflowCheck::analyze(Unit &TU) {
                      const Expr *Operation) -> Finding & {
     // Widening the product is no help if the result goes into an int.
     return In && staysWide(*In, Operation)
-               ? F.suggest("widen before multiplying",
-                           widen(TU.Context, Operation))
+               ? F.suggest("widen before multiplying", widen(*In, Operation))
                : F;
   };
   const Pointers &Facts = TU.get<Pointers>();

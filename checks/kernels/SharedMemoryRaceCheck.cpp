@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/host/Pointers.h"
+#include "analysis/kernel/Convergence.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -30,13 +31,17 @@ static bool holdsEarlier(const Stmt *S, const Race &Fault) {
   });
 }
 
+static const Body &functionOfLater(Unit &TU, const Race &Fault) {
+  return *TU.bodyOf(Fault.Later.Via ? Fault.Later.Via->Callee
+                                    : Fault.When.Kernel);
+}
+
 /// The largest statement that starts between the two accesses and that all the
 /// threads of a block reach together.
 static const Stmt *
 placeForBarrier(Unit &TU, const Race &Fault,
                 const llvm::DenseMap<const Stmt *, size_t> &Planned) {
-  const Body &In =
-      *TU.bodyOf(Fault.Later.Via ? Fault.Later.Via->Callee : Fault.When.Kernel);
+  const Body &In = functionOfLater(TU, Fault);
   const Stmt *Best = nullptr;
   for (const Stmt *S = Fault.Later.At; In.parent(S) && !holdsEarlier(S, Fault);
        S = In.parent(S))
@@ -55,6 +60,28 @@ placeForBarrier(Unit &TU, const Race &Fault,
       return S;
   }
   return Best;
+}
+
+static Edits addBarrier(Unit &TU, const Body &In, const Stmt *Place) {
+  Edits Fix(TU.Context);
+  // The launches in sight may keep together threads that another would part.
+  if (!Place || !TU.get<Convergence>().isReachedByAll(In, Place))
+    return Fix;
+  const auto *Hinted = dyn_cast<AttributedStmt>(Place);
+  if (!Hinted) {
+    Fix.insertBefore(Place, "__syncthreads();\n" +
+                                Fix.indentation(Place->getBeginLoc()));
+    return Fix;
+  }
+  // A statement's range leaves out the `#pragma unroll` line above it.
+  const SourceManager &SM = TU.Context.getSourceManager();
+  const SourceLocation Pragma = SM.getExpansionLoc(Place->getBeginLoc());
+  const SourceLocation Line =
+      Pragma.getLocWithOffset(1 - int(SM.getSpellingColumnNumber(Pragma)));
+  if (SM.getCharacterData(Line)[Fix.indentation(Pragma).size()] == '#')
+    Fix.insert(Line, Fix.indentation(Hinted->getSubStmt()->getBeginLoc()) +
+                         "__syncthreads();\n");
+  return Fix;
 }
 
 void SharedMemoryRaceCheck::analyze(Unit &TU) {
@@ -76,46 +103,29 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
             .first->second;
     ByCause.try_emplace(Fault.Earlier.At, Index);
     const bool IsNew = Index == Findings.size();
+    const std::string Earlier =
+        say("thread {0} {1} {2} here", number(Fault.EarlierThread),
+            Fault.EarlierWrites ? "writes" : "reads", Array);
+    Finding Own(
+        Fault.Later,
+        say("thread {0} {1} the slot of {2} that thread {3} {4}, with no "
+            "barrier between",
+            number(Fault.LaterThread), Fault.LaterWrites ? "writes" : "reads",
+            Array, number(Fault.EarlierThread),
+            Fault.EarlierWrites ? "writes" : "reads"));
+    Own.noteScenario(Fault.When).note(Fault.Earlier, Earlier);
+    const bool IsNewAccess = Later.insert(Fault.Later.At).second;
     if (IsNew) {
-      Finding &F = Findings.emplace_back(
-          Fault.Later,
-          say("thread {0} {1} the slot of {2} that thread {3} {4}, with no "
-              "barrier between",
-              number(Fault.LaterThread), Fault.LaterWrites ? "writes" : "reads",
-              Array, number(Fault.EarlierThread),
-              Fault.EarlierWrites ? "writes" : "reads"));
-      Edits Fix(TU.Context);
-      // A statement's range leaves out the `#pragma unroll` line above it.
-      if (Place && !isa<AttributedStmt>(Place))
-        Fix.insertBefore(Place, "__syncthreads();\n" +
-                                    Fix.indentation(Place->getBeginLoc()));
-      else if (const SourceLocation Pragma =
-                   Place ? TU.Context.getSourceManager().getExpansionLoc(
-                               Place->getBeginLoc())
-                         : SourceLocation();
-               Place) {
-        const SourceLocation Line = Pragma.getLocWithOffset(
-            1 -
-            int(TU.Context.getSourceManager().getSpellingColumnNumber(Pragma)));
-        if (TU.Context.getSourceManager().getCharacterData(
-                Line)[Fix.indentation(Pragma).size()] == '#')
-          Fix.insert(
-              Line,
-              Fix.indentation(
-                  cast<AttributedStmt>(Place)->getSubStmt()->getBeginLoc()) +
-                  "__syncthreads();\n");
-      }
-      F.noteScenario(Fault.When).suggest("add a barrier", Fix);
+      Findings.push_back(Own.suggest(
+          "add a barrier", addBarrier(TU, functionOfLater(TU, Fault), Place)));
+      continue;
     }
     Finding &F = Findings[Index];
-    if (!IsNew && !Later.contains(Fault.Later.At))
-      F.note(Fault.Later,
-             say("thread {0} {1} {2} here", number(Fault.LaterThread),
-                 Fault.LaterWrites ? "writes" : "reads", Array));
-    Later.insert(Fault.Later.At);
-    F.note(Fault.Earlier,
-           say("thread {0} {1} {2} here", number(Fault.EarlierThread),
-               Fault.EarlierWrites ? "writes" : "reads", Array));
+    if (IsNewAccess)
+      F.include(Own).note(
+          Fault.Later, say("thread {0} {1} {2} here", number(Fault.LaterThread),
+                           Fault.LaterWrites ? "writes" : "reads", Array));
+    F.note(Fault.Earlier, Earlier);
   }
   for (const Finding &F : Findings)
     report(F);

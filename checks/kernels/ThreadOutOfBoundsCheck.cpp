@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/host/Sizes.h"
+#include "checks/fixes/Guard.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -35,61 +36,6 @@ static std::string describe(const OutOfBounds &Overrun) {
              number(*Overrun.Extent / Overrun.ElementSize));
 }
 
-static void suggestGuard(Unit &TU, const OutOfBounds &Overrun, Finding &F) {
-  Edits Fix(TU.Context);
-  if (const BinaryOperator *Guard = Overrun.Guard) {
-    const BinaryOperatorKind Kind = Guard->getOpcode();
-    const StringRef Right = Kind == BO_GT   ? ">="
-                            : Kind == BO_LT ? "<="
-                            : Kind == BO_LE ? "<"
-                                            : ">";
-    Fix.replace(SourceRange(Guard->getOperatorLoc()), Right);
-    F.note(Guard->getOperatorLoc(), "this guard is off by one")
-        .suggest(say("compare with '{0}'", Right), Fix);
-    return;
-  }
-  // Guard a plain `a[i] = ...;` of the kernel itself, with a bound it can name.
-  const Body &Kernel = *TU.bodyOf(Overrun.When.Kernel);
-  const auto *Subscript =
-      dyn_cast<ArraySubscriptExpr>(Overrun.Access.At->IgnoreParens());
-  const Stmt *Statement = Subscript;
-  while (isa_and_nonnull<Expr>(Statement) && !Kernel.isStatement(Statement))
-    Statement = Kernel.parent(Statement);
-  if (Overrun.BeforeStart || Overrun.Access.Via ||
-      !isa_and_nonnull<Expr>(Statement) ||
-      !isa<CompoundStmt>(Kernel.user(Statement)) ||
-      Subscript->getIdx()->HasSideEffects(TU.Context, false) ||
-      isa<ArraySubscriptExpr>(Subscript->getBase()->IgnoreParenImpCasts()) ||
-      !Overrun.Allocation || anyStmt(Statement, [](const Stmt *S) {
-        return isa<CallExpr>(S) &&
-               (!calleeOf(cast<CallExpr>(S)) ||
-                !isLibrary(calleeOf(cast<CallExpr>(S))) ||
-                nameOf(calleeOf(cast<CallExpr>(S))).contains("sync"));
-      }))
-    return;
-  const bool OneLaunch =
-      llvm::count_if(TU.get<Pointers>().Launches, [&](const Launch &L) {
-        return L.Kernel && patternOf(L.Kernel) == patternOf(Kernel.Function) &&
-               L.Where.At != Overrun.When.Launched->Where.At;
-      }) == 0;
-  const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
-  if ((!Overrun.Count && (!OneLaunch || Overrun.When.Trial)) ||
-      !isa_and_nonnull<ParmVarDecl>(variableOf(
-          operandOf(Base, UO_Deref) ? operandOf(Base, UO_Deref) : Base)))
-    return;
-  const std::string Bound =
-      Overrun.Count ? Overrun.Count->getNameAsString()
-                    : std::to_string(*Overrun.Extent / Overrun.ElementSize);
-  const auto *Sum =
-      dyn_cast<BinaryOperator>(Subscript->getIdx()->IgnoreImplicit());
-  Fix.insertBefore(Statement, say("if ({0} < {1}) ",
-                                  Sum && Sum->isAdditiveOp()
-                                      ? Fix.text(Sum)
-                                      : Fix.operand(Subscript->getIdx()),
-                                  Bound));
-  F.suggest("guard the access", Fix);
-}
-
 void ThreadOutOfBoundsCheck::analyze(Unit &TU) {
   // The same threads overrunning several buffers are one missing guard.
   using Key =
@@ -112,11 +58,17 @@ void ThreadOutOfBoundsCheck::analyze(Unit &TU) {
         **std::ranges::max_element(Group, {}, [](const OutOfBounds *Overrun) {
           return std::pair(!Overrun->Access.Via, Overrun->Writes);
         });
-    Finding F(Worst.Access, describe(Worst));
-    F.noteScenario(Worst.When).noteOrigin(&Worst.Buffer);
-    for (const OutOfBounds *Other : ArrayRef(Group).take_front(16))
-      if (Other->Access.At != Worst.Access.At)
-        F.note(Other->Access, describe(*Other));
+    auto Explain = [&](const OutOfBounds &Overrun) {
+      Finding F(Overrun.Access, describe(Overrun));
+      return F.noteScenario(Overrun.When).noteOrigin(&Overrun.Buffer);
+    };
+    Finding F = Explain(Worst);
+    for (const auto &[Index, Other] : llvm::enumerate(Group))
+      if (Other->Access.At != Worst.Access.At) {
+        F.include(Explain(*Other));
+        if (Index < 16)
+          F.note(Other->Access, describe(*Other));
+      }
     suggestGuard(TU, Worst, F);
     report(F);
   }

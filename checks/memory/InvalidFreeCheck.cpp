@@ -44,12 +44,18 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
       Call ? TU.callsTo(calleeOf(Call)) : ArrayRef<Site>(),
       [&](const Site &S) { return S.At == Call && S.In->isStatement(Call); });
   Edits Fix(TU.Context);
-  const std::string Argument =
-      Fix.text(Call ? Call->getArg(0) : Delete->getArgument());
-  if (!HadStatus || HasStatus || Bare)
+  const Expr *Argument = Call ? Call->getArg(0) : Delete->getArgument();
+  // `delete` needs the pointer's own type, which a cast for the call hides.
+  const Expr *Typed = Argument->IgnoreParenCasts();
+  if (HadStatus && !HasStatus && !Bare)
+    return F;
+  if (!Right.starts_with("delete"))
     Fix.replace(R.Where.At->getSourceRange(),
-                Right.starts_with("delete") ? say("{0} {1}", Right, Argument)
-                                            : say("{0}({1})", Right, Argument));
+                say("{0}({1})", Right, Fix.text(Argument)));
+  else if (Typed->getType()->isPointerType() &&
+           !Typed->getType()->isVoidPointerType())
+    Fix.replace(R.Where.At->getSourceRange(),
+                say("{0} {1}", Right, Fix.operand(Typed)));
   return F.suggest(say("use '{0}'", Right), Fix);
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/host/MallocTargets.h"
+#include "checks/fixes/Uses.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -57,8 +58,8 @@ static std::string describe(const BadTarget &Fault) {
 }
 
 /// Turns `T a[N]` into `T *a`, if the host only ever hands it to CUDA.
-static Edits makeDevicePointer(const BadTarget &Fault, const CallExpr *Call,
-                               const VarDecl *Var) {
+static Edits makeDevicePointer(Unit &TU, const BadTarget &Fault,
+                               const CallExpr *Call, const VarDecl *Var) {
   const ASTContext &Context = Var->getASTContext();
   const Body &In = *Fault.In;
   Edits Fix(Context);
@@ -67,7 +68,7 @@ static Edits makeDevicePointer(const BadTarget &Fault, const CallExpr *Call,
   if (!Array || !Array.getSizeExpr() ||
       Array.getElementLoc().getType()->isArrayType() ||
       !Var->isLocalVarDecl() || Var->hasInit() || Fault.Call->Pitched ||
-      !allUsesAreVisible(In, Var) || In.Function->isTemplateInstantiation())
+      !allUsesAreVisible(TU, In, Var) || In.Function->isTemplateInstantiation())
     return Fix;
   const std::string Bytes = say(
       "{0} * sizeof({1})", Fix.operand(Array.getSizeExpr()),
@@ -105,7 +106,7 @@ static Edits makeDevicePointer(const BadTarget &Fault, const CallExpr *Call,
     }
   }
   Fix.replace(SourceRange(Var->getLocation(), Array.getRBracketLoc()),
-              "*" + Var->getNameAsString() + " = nullptr");
+              say("*{0} = {1}", nameOf(Var), mayBeC(In) ? "0" : "nullptr"));
   if (!operandOf(Target, UO_AddrOf))
     Fix.insertBefore(Target->IgnoreParenCasts(), "&");
   if (!KeepsSize)
@@ -128,7 +129,7 @@ void InvalidMallocTargetCheck::analyze(Unit &TU) {
         Var && Fault.In && Fault.Why == BadTarget::HostArray) {
       F.suggest(say("make {0} a pointer to device memory of the array's size",
                     quoted(Var)),
-                makeDevicePointer(Fault, Call, Var));
+                makeDevicePointer(TU, Fault, Call, Var));
     } else if (Fault.Why == BadTarget::MissingAddress && Fault.Named &&
                isa<ExplicitCastExpr>(Argument->IgnoreParenImpCasts()) &&
                !isa<ParmVarDecl>(Fault.Named)) {

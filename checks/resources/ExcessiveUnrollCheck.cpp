@@ -36,6 +36,7 @@ void ExcessiveUnrollCheck::analyze(Unit &TU) {
                        "about {1} instructions, which costs the compiler many "
                        "seconds; give '#pragma unroll' a small count",
                        number(Loop.Copies), number(Loop.Instructions)))
+               .measure(Loop.Copies)
                .note(Loop.Pragma, "the pragma is here")
                .note(Loop.In->Function->getPointOfInstantiation(),
                      "instantiated here"));

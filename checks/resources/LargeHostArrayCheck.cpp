@@ -84,10 +84,17 @@ void LargeHostArrayCheck::analyze(Unit &TU) {
       if (Next.Var != Largest.Var)
         F.note(Next.Var->getLocation(),
                say("{0} takes {1}", quoted(Next.Var), bytes(Next.Bytes)));
+      if (Next.Var != Largest.Var && Next.Bytes > MaxFrameBytes)
+        F.include(Finding(Next.Var->getLocation(),
+                          say("{0} takes {1} of the stack, which {2}",
+                              quoted(Next.Var), bytes(Next.Bytes),
+                              brokenStacks(Next.Bytes)))
+                      .measure(Next.Bytes));
       llvm::erase_if(
           Objects, [&](const Sized &Object) { return Object.Var == Next.Var; });
     }
-    report(F.fix(moveToHostHeap(TU, *Code, Moved)));
+    report(F.measure(Frame.Bytes)
+               .fix("move it to the heap", moveToHostHeap(TU, *Code, Moved)));
   }
 }
 

@@ -107,7 +107,7 @@ void LargeLocalArrayCheck::analyze(Unit &TU) {
       suggestStaticTable(TU, Object.Var, F);
     else if (!isKernel(Object.In) || Fixed.insert(patternOf(Object.In)).second)
       suggestHeapBuffers(TU, Object, Large, MaxHeapBytes, Checker, F);
-    report(F);
+    report(F.measure(Object.Bytes));
   }
 
   for (const Body *Kernel : Sizes.kernels()) {
@@ -122,7 +122,7 @@ void LargeLocalArrayCheck::analyze(Unit &TU) {
       F.note(Object.Var->getLocation(),
              say("{0} takes {1}", quoted(Object.Var), bytes(Object.Bytes)));
     Explain(F, Kernel, Chain.largest()->In);
-    report(F);
+    report(F.measure(Chain.Bytes));
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "analysis/host/Pointers.h"
 #include "analysis/resources/Footprint.h"
-#include "checks/fixes/ArrayRewrite.h"
+#include "checks/fixes/FlatParameter.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -43,67 +43,6 @@ static bool indexesRows(const Body &Kernel, const ParmVarDecl *Parameter) {
     return Subscript &&
            constantOf(Parameter->getASTContext(), Subscript->getRHS()) != 0;
   });
-}
-
-static void flattenParameter(const Body &Kernel, const WrittenLaunches &Written,
-                             const ParmVarDecl *Parameter, Edits &Fix) {
-  const ASTContext &Context = Parameter->getASTContext();
-  const unsigned Position = Parameter->getFunctionScopeIndex();
-  const std::vector<std::string> Lengths = arrayLengths(Kernel, Parameter, Fix);
-  QualType Element = Parameter->getType()->getPointeeType();
-  size_t Rank = 0;
-  for (; const ArrayType *Array = Context.getAsArrayType(Element); ++Rank)
-    Element = Array->getElementType();
-  if (Rank != Lengths.size() || !allUsesAreVisible(Kernel, Parameter))
-    return Fix.withhold();
-  for (const Expr *Use : Kernel.usesOf(Parameter))
-    flatten(Kernel, Use, Lengths, "", Fix);
-
-  for (const FunctionDecl *Declaration : Written.Declarations) {
-    const ParmVarDecl *Declared = Declaration->getParamDecl(Position);
-    const Qualifiers Own = Declared->getType().getQualifiers();
-    if (Declared->hasDefaultArg() || Declared->hasAttrs())
-      Fix.withhold();
-    Fix.replace(
-        Declared->getSourceRange(),
-        say("{0} *{1}{2}{3}", Element.getAsString(Context.getPrintingPolicy()),
-            Own.hasConst() ? "const " : "",
-            Own.hasRestrict() ? "__restrict__ " : "", nameOf(Declared)));
-  }
-  for (const auto &[In, Call] : Written.Sites) {
-    // A length that is a template parameter can no longer be deduced.
-    const auto *Callee =
-        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
-    const FunctionTemplateDecl *Template =
-        Kernel.Function->getDescribedFunctionTemplate();
-    const bool Deduces =
-        Template && (!Callee || Callee->getNumTemplateArgs() <
-                                    Template->getTemplateParameters()->size());
-    if (Position >= Call->getNumArgs() ||
-        (Deduces && !Context.getAsConstantArrayType(
-                        Parameter->getType()->getPointeeType())) ||
-        In->Function->isVariadic() ||
-        llvm::any_of(patternOf(In->Function)->parameters(),
-                     [](const ParmVarDecl *P) { return P->isParameterPack(); }))
-      return Fix.withhold();
-    const Expr *Argument = Call->getArg(Position)->IgnoreParenImpCasts();
-    const auto *Cast = dyn_cast<ExplicitCastExpr>(Argument);
-    if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, IntegerLiteral>(Argument))
-      continue;
-    if (const QualType From =
-            Cast ? Cast->getSubExprAsWritten()->getType()->getPointeeType()
-                 : QualType();
-        !From.isNull() && Context.hasSameUnqualifiedType(From, Element) &&
-        Element.isAtLeastAsQualifiedAs(From, Context)) {
-      Fix.replace(Argument->getSourceRange(),
-                  Fix.text(Cast->getSubExprAsWritten()));
-      continue;
-    }
-    std::string FirstElement = "[0]";
-    for (size_t Level = 0; Level < Rank; ++Level)
-      FirstElement += "[0]";
-    Fix.wrapOperand(Argument, "&", FirstElement);
-  }
 }
 
 /// The type of the numbers that \p Given holds, if it holds no pointers.
@@ -143,19 +82,9 @@ void PointerToArrayParamCheck::analyze(Unit &TU) {
               quoted(Parameter),
               quoted(Parameter->getType()->getPointeeType(), TU.Context)));
       // One fix for all the parameters, since they share the launches.
-      if (Parameter == Faulty.front()) {
-        const WrittenLaunches Written = writtenLaunchesOf(TU, Kernel->Function);
-        Edits Fix(TU.Context);
-        if (Written.UsedOtherwise)
-          Fix.withhold();
-        for (const ParmVarDecl *Each : Faulty)
-          flattenParameter(*Kernel, Written, Each, Fix);
-        F.suggest(
-            Written.MayHaveUnseenCallers
-                ? "use flat indexing; launches in other files must change too"
-                : "",
-            Fix);
-      }
+      if (Parameter == Faulty.front())
+        F.fix("use flat indexing; launches in other files must change too",
+              flattenParameters(TU, *Kernel, Faulty));
       report(F);
     }
   }

@@ -72,6 +72,7 @@ static Finding aboutStatic(const Body &Kernel, const Footprint &Needs,
                         ->Var->getLocation();
   Finding F(Loc, say("{0} needs {1} of static shared memory; {2}",
                      quoted(Kernel.Function), bytes(Needs.SharedBytes), Limit));
+  F.measure(Needs.SharedBytes);
   for (const Sized &Variable : ArrayRef(Needs.Shared).take_front(16))
     if (Needs.Shared.size() > 1)
       F.note(Variable.Var->getLocation(),
@@ -127,7 +128,8 @@ void SharedMemoryOveruseCheck::analyze(Unit &TU) {
                      say("{0} is launched with {1} of shared memory{2}; {3}",
                          quoted(L.Kernel), bytes(Total),
                          Static ? say(" ({0} static)", bytes(Static)) : "",
-                         Limit));
+                         Limit))
+          .measure(Total);
     };
     if (Total > Most)
       report(About(say("no target of this build gives a block more than {0}",

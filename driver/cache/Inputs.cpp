@@ -80,9 +80,11 @@ uint64_t InputChecker::hash(const std::string &Path) {
   return Entry->second;
 }
 
-bool InputChecker::unchanged(const Inputs &Recorded) {
+bool InputChecker::unchanged(const Inputs &Recorded, const Overlay &Unsaved) {
   std::lock_guard Guard(Lock);
   auto FileUnchanged = [&](const InputFile &File) {
+    if (const UnsavedFile *Other = Unsaved.find(File.Path))
+      return llvm::xxh3_64bits(Other->Text) == File.Hash;
     return (File.Stamp && stamp(File.Path) == File.Stamp) ||
            hash(File.Path) == File.Hash;
   };
@@ -90,6 +92,11 @@ bool InputChecker::unchanged(const Inputs &Recorded) {
     auto Exists = [&](const std::string &Name) {
       return stamp(Folder.Path + "/" + Name) != 0;
     };
+    auto IsUnsaved = [&](const std::string &Name) {
+      return Unsaved.find(Folder.Path + "/" + Name);
+    };
+    if (Unsaved.addsFiles() && llvm::any_of(Folder.Absent, IsUnsaved))
+      return false;
     return (Folder.Stamp && stamp(Folder.Path) == Folder.Stamp) ||
            (llvm::none_of(Folder.Absent, Exists) &&
             llvm::all_of(Folder.Present, Exists) &&

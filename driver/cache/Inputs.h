@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_CACHE_INPUTS_H
 #define CUDA_TIDY_DRIVER_CACHE_INPUTS_H
 
+#include "driver/cache/Overlay.h"
 #include "support/Paths.h"
 #include "support/Serial.h"
 #include "llvm/ADT/StringMap.h"
@@ -48,7 +49,7 @@ struct Inputs {
 /// serves one moment. Safe to share between threads.
 class InputChecker {
 public:
-  bool unchanged(const Inputs &Recorded);
+  bool unchanged(const Inputs &Recorded, const Overlay &Unsaved = {});
 
 private:
   uint64_t stamp(const std::string &Path);

@@ -31,13 +31,22 @@ public:
     auto CommandLine = llvm::find_if(Sources, [](const OptionsSource &Source) {
       return StringRef(Source.second).starts_with("command-line");
     });
-    auto MentionsCuda = [](const OptionsSource &Source) {
-      return StringRef(Source.first.Checks.value_or("")).contains("cuda-");
-    };
     auto Files = llvm::make_range(std::next(Sources.begin()), CommandLine);
-    if (!Files.empty() && llvm::none_of(Files, MentionsCuda)) {
+    // A file that only turns some of ours off means to keep the others.
+    std::string Checks = "cuda-*";
+    bool Chooses = Files.empty();
+    for (const OptionsSource &Source : Files) {
+      const std::string Text = Source.first.Checks.value_or("");
+      const GlobList Globs(Text);
+      for (const auto &Glob : Globs.getItems())
+        if (Glob.Text.contains("cuda-") && !Glob.Text.contains("clang-diag")) {
+          Chooses |= Glob.IsPositive;
+          Checks += ",-" + Glob.Text.str();
+        }
+    }
+    if (!Chooses) {
       ClangTidyOptions Cuda;
-      Cuda.Checks = "cuda-*";
+      Cuda.Checks = Checks;
       Sources.insert(CommandLine, {Cuda, OptionsSourceTypeDefaultBinary});
     }
     return Sources;

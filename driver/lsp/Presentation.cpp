@@ -18,8 +18,16 @@ static lsp::Range toRange(Span S) {
           lsp::Position(S.End.Line, S.End.Column)};
 }
 
+std::string pathOf(const lsp::URIForFile &Uri) {
+  // LLVM takes any host for the start of a network path.
+  StringRef Path = Uri.file();
+  if (Path.starts_with_insensitive("//localhost/"))
+    Path = Path.drop_front(StringRef("//localhost").size());
+  return absolutePath(Path);
+}
+
 Presentation::Presentation(lsp::URIForFile Own, std::string Text)
-    : Uri(std::move(Own)), Path(absolutePath(Uri.file())) {
+    : Uri(std::move(Own)), Path(pathOf(Uri)) {
   Texts.set(Path, std::move(Text));
 }
 

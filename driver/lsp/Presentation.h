@@ -7,13 +7,16 @@
 #ifndef CUDA_TIDY_DRIVER_LSP_PRESENTATION_H
 #define CUDA_TIDY_DRIVER_LSP_PRESENTATION_H
 
-#include "driver/fix/Fixes.h"
+#include "driver/fix/EditSet.h"
 #include "driver/report/SourceText.h"
 #include "driver/run/Analyse.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace clang::tidy::cuda::driver {
+
+/// The absolute path of the file at \p Uri.
+std::string pathOf(const llvm::lsp::URIForFile &Uri);
 inline constexpr llvm::StringLiteral FixAllKind = "source.fixAll.cuda-tidy";
 
 /// The diagnostics, fixes and hover texts of one version of a document. They

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/lsp/Server.h"
+#include "driver/lsp/Lifecycle.h"
 #include "driver/lsp/Workspace.h"
 #include "llvm/Support/LSP/Transport.h"
 #include "llvm/Support/ThreadPool.h"
@@ -45,9 +46,10 @@ bool fromJSON(const json::Value &Value, ActionParams &Params, json::Path At) {
 
 class Server {
 public:
-  Server(const Options &O, lsp::MessageHandler &Handler)
-      : Analyser(O), Publish(Handler.outgoingNotification<json::Value>(
-                         "textDocument/publishDiagnostics")),
+  Server(const Options &O, lsp::MessageHandler &Handler, Phase &Now)
+      : Now(Now), Analyser(O),
+        Publish(Handler.outgoingNotification<json::Value>(
+            "textDocument/publishDiagnostics")),
         Pool(llvm::hardware_concurrency(O.Jobs)) {
     Handler.method("initialize", this, &Server::onInitialize);
     Handler.method("shutdown", this, &Server::onShutdown);
@@ -65,8 +67,6 @@ public:
     std::lock_guard Guard(Lock);
     Documents.clear();
   }
-
-  bool WasShutDown = false;
 
 private:
   struct Document {
@@ -87,6 +87,9 @@ private:
   };
 
   void onInitialize(const lsp::NoParams &, Reply Send) {
+    if (std::exchange(Now, Phase::Running) == Phase::Running)
+      return Send(llvm::make_error<lsp::LSPError>(
+          "the server is initialized already", lsp::ErrorCode::InvalidRequest));
     Send(json::Object{
         {"serverInfo",
          json::Object{{"name", "cuda-tidy"}, {"version", CUDA_TIDY_VERSION}}},
@@ -103,7 +106,7 @@ private:
   }
 
   void onShutdown(const lsp::NoParams &, Reply Send) {
-    WasShutDown = true;
+    Now = Phase::ShutDown;
     Send(nullptr);
   }
 
@@ -154,7 +157,7 @@ private:
       auto IsStale = [this](StringRef File, StringRef Read) {
         Read.consume_front("\xEF\xBB\xBF");
         return llvm::any_of(Documents, [&](const auto &Open) {
-          return llvm::sys::fs::equivalent(Open.first.file(), File) &&
+          return llvm::sys::fs::equivalent(pathOf(Open.first), File) &&
                  Open.second->Text != Read;
         });
       };
@@ -220,6 +223,7 @@ private:
     }
   }
 
+  Phase &Now;
   Workspace Analyser;
   lsp::OutgoingNotification<json::Value> Publish;
   std::mutex Lock;
@@ -235,11 +239,14 @@ int serve(const Options &O) {
   llvm::raw_fd_ostream Out(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3),
                            /*shouldClose=*/true);
   ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  lsp::JSONTransport Transport(stdin, Out);
+  auto Input = std::make_unique<Lifecycle>(stdin);
+  Lifecycle &Life = *Input;
+  lsp::JSONTransport Transport(std::move(Input), Out);
+  Life.Replies = &Transport;
   lsp::MessageHandler Handler(Transport);
-  Server Running(O, Handler);
+  Server Running(O, Handler, Life.Now);
   llvm::consumeError(Transport.run(Handler));
-  return Running.WasShutDown ? 0 : 1;
+  return Life.Now == Phase::ShutDown ? 0 : 1;
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -24,15 +24,20 @@ std::vector<Job> Workspace::jobsFor(const std::string &File) {
 
 std::unique_ptr<Presentation>
 Workspace::analyse(const llvm::lsp::URIForFile &Uri, const std::string &Text) {
-  std::string File = absolutePath(Uri.file());
+  std::string File = pathOf(Uri);
   std::vector<Job> Jobs = jobsFor(File);
   // Saved text may have its result in the cache.
   if (SourceTexts()[File].text() != Text || Text.empty())
     for (Job &J : Jobs)
-      J.Work.Unsaved = {File, Text};
+      J.Work.Unsaved = {{File, Text}};
 
   FindingSet Merged;
-  runJobs(Jobs, O, [&](const Job &, const Result &R) {
+  runJobs(Jobs, O, [&](const Job &, Result R) {
+    {
+      Vendored Others(File);
+      std::lock_guard Guard(Lock);
+      Builds->curate(R, Others);
+    }
     if (auto Gap = incompleteness(File, R))
       Merged.insert(*Gap);
     for (const Finding &F : R.Findings)

@@ -332,6 +332,15 @@ Expected<Compile> Translator::translate(const tooling::CompileCommand &Command,
       C.ToolkitDirs.push_back(Directory);
     }
   }
+  // Clang has no language for a CUDA header, and would take it for a source.
+  if (IsCuda && isHeaderPath(C.File))
+    C.Arguments.push_back("-Wno-pragma-once-outside-header");
+  // A CUDA file has these from the prelude.
+  if (Kit && C.IsNvcc && !IsCuda)
+    llvm::append_values(C.Arguments,
+                        "-D__CUDACC_VER_MAJOR__=" + std::to_string(Kit->Major),
+                        "-D__CUDACC_VER_MINOR__=" + std::to_string(Kit->Minor),
+                        "-D__CUDACC_VER_BUILD__=99");
   if (IsCuda)
     addCuda(D, *Kit);
   else if (!Language.empty())

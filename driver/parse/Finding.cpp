@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/parse/Finding.h"
+#include "checks/framework/Attachment.h"
 #include "support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::driver {
 ArrayRef<Edit> Finding::fix(bool FromNotes) const {
@@ -22,6 +24,33 @@ ArrayRef<Edit> Finding::fix(bool FromNotes) const {
     Found = Note.Fix;
   }
   return Found;
+}
+
+void Finding::withholdFix(std::string Why) {
+  Main.Fix.clear();
+  llvm::erase_if(Notes, [](const Message &Note) { return !Note.Fix.empty(); });
+  Notes.emplace_back(Main).Text = std::move(Why);
+}
+
+static void addNote(Finding &F, Message Note) {
+  if (!F.isCuda() || !Note.Text.starts_with(AttachmentMark))
+    return F.Notes.push_back(std::move(Note));
+  const auto Kind = static_cast<Attachment>(Note.Text[AttachmentMark.size()]);
+  Note.Text.erase(0, AttachmentMark.size() + 1);
+  switch (Kind) {
+  case Attachment::Part:
+    F.Parts.push_back(std::move(Note));
+    break;
+  case Attachment::Size:
+    llvm::to_integer(Note.Text, F.Size);
+    break;
+  case Attachment::Signature:
+    F.Signature = Note.Text;
+    break;
+  case Attachment::Helper:
+    F.Helper = Note.Text;
+    break;
+  }
 }
 
 static Message toMessage(const tooling::DiagnosticMessage &From,
@@ -68,7 +97,7 @@ Finding toFinding(const ClangTidyError &Error) {
   F.BuildDirectory = Error.BuildDirectory;
   F.Main = toMessage(Error.Message, F.BuildDirectory);
   for (const tooling::DiagnosticMessage &Note : Error.Notes)
-    F.Notes.push_back(toMessage(Note, F.BuildDirectory));
+    addNote(F, toMessage(Note, F.BuildDirectory));
   return F;
 }
 
@@ -94,7 +123,7 @@ void sortFindings(std::vector<Finding> &Findings) {
 /// The edits of \p F's fix, on the warning or on a note; null if it has none.
 static std::vector<Edit> *editsOf(Finding &F) {
   ArrayRef<Edit> Fix = F.fix(/*FromNotes=*/true);
-  for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes))
+  for (Message &M : F.messages())
     if (!Fix.empty() && M.Fix.data() == Fix.data())
       return &M.Fix;
   return nullptr;
@@ -102,11 +131,16 @@ static std::vector<Edit> *editsOf(Finding &F) {
 
 static void mergeFixes(Finding &First, const Finding &Repeat) {
   std::vector<Edit> *Own = editsOf(First);
-  ArrayRef<Edit> Other = Repeat.fix(/*FromNotes=*/true);
+  std::vector<Edit> Other = Repeat.fix(/*FromNotes=*/true);
   if (!Own)
     return;
   if (Other.empty())
     return Own->clear();
+  // The repeat may have reached the file through a link.
+  for (Edit &E : Other)
+    if (E.Where.File == Repeat.Main.File)
+      E.Where.File = First.Main.File;
+  llvm::sort(Other);
   std::vector<Edit> Both;
   std::set_union(Own->begin(), Own->end(), Other.begin(), Other.end(),
                  std::back_inserter(Both));
@@ -123,7 +157,10 @@ static void mergeFixes(Finding &First, const Finding &Repeat) {
 FindingSet::Key FindingSet::keyOf(const Finding &F) {
   // Our messages name targets and sizes, which differ between passes. A stock
   // check may have two things to say about one place.
-  bool PlaceSuffices = F.isCuda() && !F.Main.File.empty();
+  // Clang finds a template deprecated, and then its specialisation.
+  bool PlaceSuffices =
+      (F.isCuda() || F.Check == "clang-diagnostic-deprecated-declarations") &&
+      !F.Main.File.empty();
   return {realPath(F.Main.File), F.Main.Offset, F.Check,
           PlaceSuffices ? "" : F.Main.Text};
 }

@@ -51,13 +51,23 @@ struct Finding {
   Message Main;
   std::vector<Message> Notes;
   std::string BuildDirectory;
+  /// What a check of ours attaches; see `Attachment`.
+  std::vector<Message> Parts;
+  int64_t Size = 0;
+  std::string Signature, Helper;
   CUDA_TIDY_FIELDS(Check, Aliases, Level, IsWarningAsError, Main, Notes,
-                   BuildDirectory)
+                   BuildDirectory, Parts, Size, Signature, Helper)
 
   bool isCuda() const { return StringRef(Check).starts_with("cuda-"); }
 
   /// The safe fix or else, if \p FromNotes, the fix of the only note with one.
   ArrayRef<Edit> fix(bool FromNotes) const;
+  /// Takes away a fix of ours, and says \p Why in a note.
+  void withholdFix(std::string Why);
+  /// `Main`, the notes and the parts.
+  auto messages() {
+    return llvm::concat<Message>(MutableArrayRef(Main), Notes, Parts);
+  }
 };
 
 /// Lines and columns are left at zero.

@@ -53,6 +53,39 @@ private:
   std::set<std::string> &Searched;
 };
 
+/// Notices what no precompiled header can keep: a pragma's stack that is still
+/// open at its end, and the name of the file that it is for.
+class StateWatcher : public PPCallbacks {
+public:
+  struct Losses {
+    int OpenPushes = 0;
+    bool NamesMainFile = false;
+  };
+  StateWatcher(const SourceManager &SM, bool IsPrelude, Losses &Seen)
+      : SM(SM), IsPrelude(IsPrelude), Seen(Seen) {}
+
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
+    // The prelude leaves pushes open that nothing pops.
+    if (IsPrelude && SM.isInSystemHeader(Loc))
+      return;
+    const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    const StringRef Pragma = SM.getBufferData(File).substr(Offset).take_until(
+        [](char C) { return C == ')' || C == '\n'; });
+    Seen.OpenPushes +=
+        (Pragma.contains("push_macro") || Pragma.contains("visibility push")) -
+        (Pragma.contains("pop_macro") || Pragma.contains("visibility pop"));
+  }
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    Seen.NamesMainFile |= Name.getIdentifierInfo()->isStr("__BASE_FILE__");
+  }
+
+private:
+  const SourceManager &SM;
+  bool IsPrelude;
+  Losses &Seen;
+};
+
 class Writer : public PCHGenerator {
 public:
   // Without time stamps a header that was only touched is still recognised.
@@ -87,6 +120,7 @@ public:
       : Action(S, Built.Said), Built(Built) {}
 
   std::shared_ptr<PCHBuffer> Buffer = std::make_shared<PCHBuffer>();
+  StateWatcher::Losses Lost;
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
@@ -101,6 +135,12 @@ private:
 
   void prepare(Preprocessor &PP) override {
     PP.addPPCallbacks(std::make_unique<SearchWatcher>(Built.Searched));
+    PP.addPPCallbacks(std::make_unique<StateWatcher>(PP.getSourceManager(),
+                                                     !Built.length(), Lost));
+    Built.resume(PP);
+  }
+  void EndSourceFileAction() override {
+    Built.Counter = getCompilerInstance().getPreprocessor().getCounterValue();
   }
 
   Prefix &Built;
@@ -221,7 +261,7 @@ private:
     auto IsMissing = [&](const Repair &R) {
       return !P.Applied.contains(R) && concerns(R, P.Used);
     };
-    return Checker.unchanged(P.Used) &&
+    return Checker.unchanged(P.Used, S.Files->Unsaved) &&
            (P.IsBroken || InputChecker().unchanged(Headers)) &&
            llvm::none_of(S.Files->Applied, IsMissing);
   }
@@ -269,6 +309,8 @@ private:
       Buffer = Precompile.Buffer;
       Precompile.run(std::move(Invocation), Base.pch());
       Built.Applied = S.Files->Applied;
+      Built.IsBroken =
+          Precompile.Lost.OpenPushes || Precompile.Lost.NamesMainFile;
       if (!Built.Said.repair(*S.Files))
         break;
     }
@@ -279,10 +321,10 @@ private:
                   [&](const Repair &R) { return !concerns(R, Built.Used); });
 
     // Warnings about the directives themselves need the file's own NOLINTs.
-    Built.IsBroken = !Buffer->IsComplete || Built.Said.hasErrors() ||
-                     llvm::any_of(Built.Said.Findings, [&](const Finding &F) {
-                       return F.Main.File == Name;
-                     });
+    Built.IsBroken |= !Buffer->IsComplete || Built.Said.hasErrors() ||
+                      llvm::any_of(Built.Said.Findings, [&](const Finding &F) {
+                        return F.Main.File == Name;
+                      });
     if (!Built.IsBroken) {
       // Later links refer to this one by name, so no name is used twice.
       StringRef Bytes(Buffer->Data.data(), Buffer->Data.size());
@@ -343,8 +385,7 @@ void Prefix::relocate(Finding &F, const Preamble &Pieces,
     for (Edit &E : M.Fix)
       Move(E.Where.File, E.Where.Offset);
   };
-  MoveAll(F.Main);
-  llvm::for_each(F.Notes, MoveAll);
+  llvm::for_each(F.messages(), MoveAll);
 }
 
 } // namespace clang::tidy::cuda::driver

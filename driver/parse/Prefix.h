@@ -23,7 +23,8 @@ struct Prefix {
   };
 
   std::vector<Link> Chain;
-  /// It does not compile. Remembering that saves trying again.
+  /// It does not compile, or leaves state that a precompiled header would lose.
+  /// Remembering that saves trying again.
   bool IsBroken = false;
   Inputs Used;
   Outcome Said;
@@ -32,13 +33,18 @@ struct Prefix {
   /// folders that hold any. Other `-I` folders make no difference.
   std::set<std::string> Searched;
   Strings RelevantDirs;
-  CUDA_TIDY_FIELDS(Chain, IsBroken, Used, Said, Applied, Searched, RelevantDirs)
+  /// The next value of `__COUNTER__`.
+  unsigned Counter = 0;
+  CUDA_TIDY_FIELDS(Chain, IsBroken, Used, Said, Applied, Searched, RelevantDirs,
+                   Counter)
 
   unsigned length() const { return Chain.empty() ? 0 : Chain.back().Length; }
   StringRef pch() const {
     return Chain.empty() ? StringRef() : Chain.back().Pch.Path;
   }
 
+  /// Gives \p PP the state that loading the headers does not.
+  void resume(Preprocessor &PP) const { PP.setCounterValue(Counter); }
   /// The top-level declarations of the user's headers. \p Compiler has loaded
   /// this prefix.
   std::vector<Decl *> loadUserDecls(CompilerInstance &Compiler) const;

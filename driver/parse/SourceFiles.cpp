@@ -36,10 +36,8 @@ private:
 } // namespace
 
 SourceFiles::SourceFiles(IntrusiveRefCntPtr<vfs::FileSystem> Disk,
-                         const Compile &Command,
-                         std::optional<UnsavedFile> Unsaved)
-    : ProxyFileSystem(std::move(Disk)), Command(Command),
-      Unsaved(std::move(Unsaved)) {}
+                         const Compile &Command, ArrayRef<UnsavedFile> Unsaved)
+    : ProxyFileSystem(std::move(Disk)), Unsaved(Unsaved), Command(Command) {}
 
 std::string SourceFiles::absolute(const Twine &Path) const {
   SmallString<256> Full;
@@ -80,12 +78,12 @@ void SourceFiles::noteLookup(StringRef Path, bool Found) {
 llvm::ErrorOr<vfs::Status> SourceFiles::status(const Twine &Path) {
   std::string Full = absolute(Path);
   llvm::ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
-  if (Unsaved && absolutePath(Full) == Unsaved->Path) {
+  if (const UnsavedFile *Other = Unsaved.find(Full)) {
     if (Status)
-      return vfs::Status::copyWithNewSize(*Status, Unsaved->Text.size());
-    return vfs::Status(
-        Path, llvm::sys::fs::UniqueID(0, 1), {}, 0, 0, Unsaved->Text.size(),
-        llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
+      return vfs::Status::copyWithNewSize(*Status, Other->Text.size());
+    return vfs::Status(Path, Unsaved.idOf(*Other), {}, 0, 0, Other->Text.size(),
+                       llvm::sys::fs::file_type::regular_file,
+                       llvm::sys::fs::all_read);
   }
   // A folder matters only through the files in it.
   if ((!Status || !Status->isDirectory()) && !isCacheEntry(Full))
@@ -122,10 +120,12 @@ SourceFiles::rewrite(StringRef Path,
 llvm::ErrorOr<std::unique_ptr<vfs::File>>
 SourceFiles::openFileForRead(const Twine &Path) {
   std::string Full = absolute(Path);
-  if (Unsaved && absolutePath(Full) == Unsaved->Path)
+  if (const UnsavedFile *Other = Unsaved.find(Full)) {
+    Files[Full] = {Full, llvm::xxh3_64bits(Other->Text)};
     return std::make_unique<LoadedFile>(
-        *status(Path), rewrite(Full, llvm::MemoryBuffer::getMemBufferCopy(
-                                         Unsaved->Text, Path)));
+        *status(Path),
+        rewrite(Full, llvm::MemoryBuffer::getMemBufferCopy(Other->Text, Path)));
+  }
 
   auto File = ProxyFileSystem::openFileForRead(Path);
   if (isCacheEntry(Full))

@@ -13,19 +13,12 @@
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang::tidy::cuda::driver {
-/// An editor's text for a file.
-struct UnsavedFile {
-  std::string Path; ///< Absolute.
-  std::string Text;
-  CUDA_TIDY_FIELDS(Path, Text)
-};
-
 /// The disk with unsaved text and repairs laid over it. It records what is
 /// read and what is looked for in vain.
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
   SourceFiles(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
-              const Compile &Command, std::optional<UnsavedFile> Unsaved);
+              const Compile &Command, ArrayRef<UnsavedFile> Unsaved);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override;
   bool exists(const Twine &Path) override { return bool(status(Path)); }
@@ -42,6 +35,7 @@ public:
 
   /// Applied to files that are opened from now on.
   Repairs Applied;
+  const Overlay Unsaved;
 
 private:
   std::string absolute(const Twine &Path) const;
@@ -51,7 +45,6 @@ private:
   rewrite(StringRef Path, std::unique_ptr<llvm::MemoryBuffer> Buffer) const;
 
   const Compile &Command;
-  std::optional<UnsavedFile> Unsaved;
   Inputs Restored;
   llvm::StringMap<InputFile> Files;
   llvm::StringMap<InputFolder> Folders;

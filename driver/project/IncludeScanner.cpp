@@ -86,7 +86,11 @@ IncludeScanner::Reach IncludeScanner::follow(const Compile &Command,
       if (Header.empty() && Guess)
         Header = Guess(I, From);
       if (!Header.empty()) {
-        if (Found.Headers.insert(Header).second)
+        if (Found.Headers
+                .try_emplace(Header, I.Guard.empty()
+                                         ? Found.Headers.lookup(From)
+                                         : I.Guard)
+                .second)
           Queue.push_back(Header);
       } else if (isCudaApi(I.Name)) {
         Found.UsesCuda = true;

@@ -16,7 +16,9 @@ namespace clang::tidy::cuda::driver {
 class IncludeScanner {
 public:
   struct Reach {
-    llvm::StringSet<> Headers; ///< The project's, by absolute path.
+    /// The project's, by absolute path, each with the macro of the nearest
+    /// `#ifdef` on the way to it, if any.
+    llvm::StringMap<std::string> Headers;
     bool UsesCuda = false; ///< Some file includes the runtime or driver API.
     /// Macros such as `USE_CUDA` on which that include depends.
     std::set<std::string> CudaSwitches;

@@ -171,15 +171,7 @@ bool Project::mayBeIncluded(StringRef Source) {
 
 Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
   const std::optional<Compile> Whole = includerOf(Header, Databases);
-  if (!Whole)
-    return guessedJob(Header, Databases);
-  Job Borrowed{{*Whole, Whole}};
-  Compile &Own = Borrowed.Work.Command;
-  Own.File = Header;
-  if (!Own.isCuda())
-    Own.Arguments.push_back(
-        StringRef(Whole->File).ends_with(".c") ? "-xc-header" : "-xc++-header");
-  return Borrowed;
+  return Whole ? jobForHeader(Header, *Whole) : guessedJob(Header, Databases);
 }
 
 Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
@@ -219,9 +211,10 @@ Expected<std::vector<Job>> Project::jobsBelow(StringRef Directory) {
         Jobs.push_back(failedJob(Folder, Error.message()));
       });
   llvm::StringSet<> Reached;
-  bool HasHeaders = llvm::any_of(Files, [](StringRef File) {
-    return isCudaPath(File) && isHeaderPath(File);
-  });
+  llvm::StringSet<> CudaHeaders;
+  for (const std::string &File : Files)
+    if (isCudaPath(File) && isHeaderPath(File))
+      CudaHeaders.insert(File);
   // Sources come first: a header that one of them includes is checked with it.
   std::ranges::stable_partition(Files, isSource);
   for (const std::string &File : Files) {
@@ -236,8 +229,12 @@ Expected<std::vector<Job>> Project::jobsBelow(StringRef Directory) {
       if (isHostSourcePath(File) && J.Failure.empty() && !C.isCuda() &&
           !Scanner.reach(C).UsesCuda)
         continue;
-      if (HasHeaders)
-        Reached.insert_range(Scanner.reach(C).Headers.keys());
+      if (!CudaHeaders.empty())
+        for (const auto &[Header, Switch] : Scanner.reach(C).Headers) {
+          Reached.insert(Header);
+          if (CudaHeaders.contains(Header))
+            J.Covers.emplace(Header, Switch);
+        }
       Jobs.push_back(std::move(J));
     }
   }
@@ -269,6 +266,45 @@ Expected<std::vector<Job>> Project::jobs() {
         Jobs.push_back(std::move(J));
   }
   return Jobs;
+}
+
+std::string Project::withholdIfUsedElsewhere(Finding &F) {
+  const ArrayRef<Edit> Fix = F.fix(/*FromNotes=*/true);
+  if (F.Signature.empty() || Fix.empty())
+    return "";
+  const std::string &Home = F.Main.File;
+  auto Includes = [&](StringRef File) {
+    const Job Guessed = guessedJob(File, {});
+    const auto &Headers = Scanner.reach(Guessed.Work.Command).Headers;
+    // A header may leave the include to its own includers.
+    return llvm::any_of(
+               Fix,
+               [&](const Edit &E) { return Headers.contains(E.Where.File); }) ||
+           (isHeaderPath(File) && isHeaderPath(Home) &&
+            hasAnyOf(File, {F.Signature + "<"}));
+  };
+  std::string User = Users.find(F.Signature, Fix, rootFor(Home), Includes);
+  if (!User.empty())
+    F.withholdFix("there is no fix, as '" + User + "' uses '" + F.Signature +
+                  "' too");
+  return User;
+}
+
+void Project::curate(Result &R, Vendored &Others) {
+  R.InOtherCode += std::erase_if(R.Findings, [&](const Finding &F) {
+    return F.Level != Severity::Error &&
+           StringRef(F.Check).starts_with("clang-diagnostic-") &&
+           Others.contains(F.Main.File);
+  });
+  for (Finding &F : R.Findings) {
+    if (llvm::any_of(F.fix(/*FromNotes=*/true), [&](const Edit &E) {
+          return Others.contains(E.Where.File);
+        }))
+      F.withholdFix("vendored code is fixed only if its path is named");
+    // Other files may yet add their share to a fix for review.
+    if (!F.Main.Fix.empty())
+      withholdIfUsedElsewhere(F);
+  }
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -9,7 +9,9 @@
 
 #include "driver/config/Config.h"
 #include "driver/project/Database.h"
+#include "driver/project/FunctionUsers.h"
 #include "driver/project/IncludeScanner.h"
+#include "driver/project/Vendored.h"
 #include "driver/run/Scheduler.h"
 
 namespace clang::tidy::cuda::driver {
@@ -24,6 +26,13 @@ public:
   /// A job for each distinct way in which \p File, an absolute path, is built.
   /// A file that no build lists gets a borrowed or a guessed command.
   Expected<std::vector<Job>> jobsFor(StringRef File);
+
+  /// Takes out of \p R the compiler's warnings and the fixes in \p Others'
+  /// code, and the safe fixes that would break another file.
+  void curate(Result &R, Vendored &Others);
+  /// Withholds the fix of \p F if it changes a function's signature and leaves
+  /// alone a file that uses it. Returns that file, or nothing.
+  std::string withholdIfUsedElsewhere(Finding &F);
 
 private:
   Expected<std::vector<const Database *>> databasesFor(StringRef File);
@@ -46,6 +55,7 @@ private:
   DatabaseFinder Finder;
   Translator Commands;
   IncludeScanner Scanner;
+  FunctionUsers Users;
 };
 
 } // namespace clang::tidy::cuda::driver

@@ -72,10 +72,9 @@ std::string Document::textWithNotes(const Finding &F) {
 }
 
 void Document::writeSarif(raw_ostream &OS) {
-  SarifLog Log(Root, Texts, [&](StringRef File) { return pathOf(File); });
-  for (const Finding &F : findings())
-    Log.add(F, Names.fingerprint(F));
-  OS << llvm::formatv("{0:2}\n", Log.take());
+  SarifLog(Root, Texts, [&](StringRef File) {
+    return pathOf(File);
+  }).write(findings(), Names, OS);
 }
 
 /// Keeps \p Text from ending a workflow command, or the part of it that the
@@ -106,9 +105,10 @@ void Document::writeGitHub(raw_ostream &OS) {
 }
 
 void Document::writeGitLab(raw_ostream &OS) {
-  json::Array Issues;
+  json::OStream Issues(OS, /*IndentSize=*/2);
+  Issues.arrayBegin();
   for (const Finding &F : findings())
-    Issues.push_back(json::Object{
+    Issues.value(json::Object{
         {"description", textWithNotes(F)},
         {"check_name", F.Check},
         {"fingerprint", Names.fingerprint(F)},
@@ -120,7 +120,8 @@ void Document::writeGitLab(raw_ostream &OS) {
          json::Object{
              {"path", asUtf8(pathOf(F.Main.File))},
              {"lines", json::Object{{"begin", std::max(F.Main.Line, 1U)}}}}}});
-  OS << llvm::formatv("{0:2}\n", json::Value(std::move(Issues)));
+  Issues.arrayEnd();
+  OS << "\n";
 }
 
 } // namespace clang::tidy::cuda::driver

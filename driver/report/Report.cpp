@@ -17,8 +17,17 @@ static std::vector<ClangTidyError> toErrors(ArrayRef<Finding> Findings) {
 
 void printFindings(ArrayRef<Finding> Findings, ClangTidyContext &Context) {
   unsigned WarningsAsErrors = 0;
-  if (!Findings.empty())
-    handleErrors(toErrors(Findings), Context, FB_NoFix, WarningsAsErrors,
+  // Clang numbers a snippet wrongly if an edit above, such as a helper's
+  // definition, stretches it.
+  std::vector<Finding> Printed = Findings;
+  for (Finding &F : Printed)
+    for (Message &M : F.messages())
+      llvm::erase_if(M.Fix, [&](const Edit &E) {
+        return F.isCuda() && (E.Where.File != M.File ||
+                              E.Where.Offset + M.Column <= M.Offset);
+      });
+  if (!Printed.empty())
+    handleErrors(toErrors(Printed), Context, FB_NoFix, WarningsAsErrors,
                  llvm::vfs::createPhysicalFileSystem());
 }
 
@@ -45,7 +54,7 @@ llvm::Error exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
   std::set<Edit> Seen;
   for (Finding &F : Exported)
     if (F.isCuda())
-      for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes))
+      for (Message &M : F.messages())
         llvm::erase_if(M.Fix,
                        [&](const Edit &E) { return !Seen.insert(E).second; });
   std::string Yaml;

@@ -38,6 +38,11 @@ static std::optional<int64_t> reserved(const KernelResources &Kernel) {
              : std::nullopt;
 }
 
+/// Whether a size that is unknown may make the true occupancy lower.
+static bool isUpperBound(const KernelResources &K) {
+  return !K.DynamicShared || (!K.BlockThreads && !K.MaxBlockThreads);
+}
+
 void ResourceTable::printText(raw_ostream &Out) const {
   std::vector<std::array<std::string, 8>> Lines{{"shared", "dynamic", "block",
                                                  "local", "reserves", "params",
@@ -48,9 +53,14 @@ void ResourceTable::printText(raw_ostream &Out) const {
   for (const KernelResources &K : Rows) {
     std::vector<std::string> Blocks;
     for (const KernelResources::Occupancy &Gpu : K.Targets)
-      Blocks.push_back(Gpu.Target + ":" + Known(Gpu.Blocks));
+      Blocks.push_back(Gpu.Target +
+                       (Gpu.Blocks && isUpperBound(K) ? ":<=" : ":") +
+                       Known(Gpu.Blocks));
     Lines.push_back({number(K.StaticShared), Known(K.DynamicShared),
-                     Known(K.BlockThreads), number(K.LocalBytes),
+                     !K.BlockThreads && K.MaxBlockThreads
+                         ? "<=" + number(*K.MaxBlockThreads)
+                         : Known(K.BlockThreads),
+                     number(K.LocalBytes),
                      !reserved(K)   ? "no launch"
                      : *reserved(K) ? bytes(*reserved(K))
                                     : "0",
@@ -85,6 +95,8 @@ void ResourceTable::printJson(raw_ostream &Out) const {
                            {"static_shared_bytes", K.StaticShared},
                            {"dynamic_shared_bytes", K.DynamicShared},
                            {"block_threads", K.BlockThreads},
+                           {"max_block_threads", K.MaxBlockThreads},
+                           {"blocks_per_sm_is_upper_bound", isUpperBound(K)},
                            {"local_bytes", K.LocalBytes},
                            {"reserved_bytes_h100", reserved(K)},
                            {"parameter_bytes", K.ParameterBytes},

@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/report/Sarif.h"
-#include "driver/fix/Fixes.h"
+#include "driver/fix/EditSet.h"
 #include "driver/report/CheckHelp.h"
+#include "driver/report/LineHashes.h"
 
 namespace clang::tidy::cuda::driver {
 using llvm::json::Array;
@@ -73,8 +74,6 @@ Object SarifLog::artifact(StringRef File) {
 }
 
 Object SarifLog::location(const Message &M) {
-  if (M.File.empty())
-    return {};
   return Object{{"physicalLocation",
                  Object{{"artifactLocation", artifact(M.File)},
                         {"region", region(Texts[M.File].highlight(M))}}}};
@@ -105,7 +104,7 @@ Object SarifLog::fix(const Finding &F, const Message &M) {
                 {"properties", Object{{"needsReview", &M != &F.Main}}}};
 }
 
-void SarifLog::add(const Finding &F, const std::string &Fingerprint) {
+Object SarifLog::result(const Finding &F, const std::string &Fingerprint) {
   Object Entry{{"level", F.Level == Severity::Error || F.IsWarningAsError
                              ? "error"
                          : F.Level == Severity::Warning ? "warning"
@@ -116,14 +115,20 @@ void SarifLog::add(const Finding &F, const std::string &Fingerprint) {
     Failures.push_back(Object(Entry));
   Entry["ruleId"] = F.Check;
   Entry["ruleIndex"] = ruleIndex(F.Check);
-  Entry["partialFingerprints"] =
-      Object{{"primaryLocationLineHash", Fingerprint + ":1"}};
+  const SourceText &Text = Texts[F.Main.File];
+  const auto [Hashes, IsNew] = LineHashes.try_emplace(F.Main.File);
+  if (IsNew)
+    Hashes->second = lineHashes(Text.text());
+  Entry["partialFingerprints"] = Object{
+      {"primaryLocationLineHash", Hashes->second[Text.lineOf(F.Main.Offset)]},
+      {"cudaTidy/v1", Fingerprint}};
 
   Array Related, Fixes;
   if (!F.Main.Fix.empty())
     Fixes.push_back(fix(F, F.Main));
   for (const Message &Note : F.Notes) {
-    Object Place = location(Note);
+    // GitHub rejects a log in which a location has no file.
+    Object Place = location(Note.File.empty() ? F.Main : Note);
     Place["id"] = Related.size() + 1;
     Place["message"] = message(Note.Text);
     Related.push_back(std::move(Place));
@@ -134,25 +139,36 @@ void SarifLog::add(const Finding &F, const std::string &Fingerprint) {
     Entry["relatedLocations"] = std::move(Related);
   if (!Fixes.empty())
     Entry["fixes"] = std::move(Fixes);
-  Results.push_back(std::move(Entry));
+  return Entry;
 }
 
-llvm::json::Value SarifLog::take() {
-  Object Invocation{{"executionSuccessful", Failures.empty()}};
-  Invocation["toolExecutionNotifications"] = std::move(Failures);
-  Object Driver{{"name", "cuda-tidy"}, {"version", CUDA_TIDY_VERSION}};
-  Driver["rules"] = std::move(Rules);
-  Object Run{{"columnKind", "utf16CodeUnits"},
-             {"originalUriBaseIds",
-              Object{{"%SRCROOT%",
-                      Object{{"uri", uriOf(StringRef(Root).rtrim('/').str() +
-                                           "/")}}}}}};
-  Run["tool"] = Object{{"driver", std::move(Driver)}};
-  Run["invocations"] = Array{std::move(Invocation)};
-  Run["results"] = std::move(Results);
-  return Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                {"version", "2.1.0"},
-                {"runs", Array{std::move(Run)}}};
+void SarifLog::write(ArrayRef<Finding> Findings, Identifier &Names,
+                     raw_ostream &OS) {
+  llvm::json::OStream Log(OS, /*IndentSize=*/2);
+  auto WriteRun = [&] {
+    Log.attribute("columnKind", "utf16CodeUnits");
+    Log.attribute(
+        "originalUriBaseIds",
+        Object{
+            {"%SRCROOT%",
+             Object{{"uri", uriOf(StringRef(Root).rtrim('/').str() + "/")}}}});
+    Log.attributeArray("results", [&] {
+      for (const Finding &F : Findings)
+        Log.value(result(F, Names.fingerprint(F)));
+    });
+    Object Invocation{{"executionSuccessful", Failures.empty()}};
+    Invocation["toolExecutionNotifications"] = std::move(Failures);
+    Log.attribute("invocations", Array{std::move(Invocation)});
+    Object Driver{{"name", "cuda-tidy"}, {"version", CUDA_TIDY_VERSION}};
+    Driver["rules"] = std::move(Rules);
+    Log.attribute("tool", Object{{"driver", std::move(Driver)}});
+  };
+  Log.object([&] {
+    Log.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    Log.attribute("version", "2.1.0");
+    Log.attributeArray("runs", [&] { Log.object(WriteRun); });
+  });
+  OS << "\n";
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -7,11 +7,11 @@
 #ifndef CUDA_TIDY_DRIVER_REPORT_SARIF_H
 #define CUDA_TIDY_DRIVER_REPORT_SARIF_H
 
-#include "driver/report/SourceText.h"
+#include "driver/report/Identity.h"
 #include "llvm/Support/JSON.h"
 
 namespace clang::tidy::cuda::driver {
-/// Builds a log of one run. Clang's own writer knows neither fixes nor help.
+/// Writes a log of one run. Clang's own writer knows neither fixes nor help.
 class SarifLog {
 public:
   /// Gives a file's path from the root, or its absolute path.
@@ -20,10 +20,11 @@ public:
   SarifLog(std::string Root, SourceTexts &Texts, PathMap PathOf)
       : Root(std::move(Root)), Texts(Texts), PathOf(std::move(PathOf)) {}
 
-  void add(const Finding &F, const std::string &Fingerprint);
-  llvm::json::Value take();
+  /// One result at a time is in memory.
+  void write(ArrayRef<Finding> Findings, Identifier &Names, raw_ostream &OS);
 
 private:
+  llvm::json::Object result(const Finding &F, const std::string &Fingerprint);
   unsigned ruleIndex(const std::string &Check);
   llvm::json::Object artifact(StringRef File);
   llvm::json::Object location(const Message &M);
@@ -33,7 +34,8 @@ private:
   SourceTexts &Texts;
   PathMap PathOf;
   llvm::StringMap<unsigned> RuleIndices;
-  llvm::json::Array Rules, Results, Failures;
+  llvm::json::Array Rules, Failures;
+  llvm::StringMap<std::vector<std::string>> LineHashes;
 };
 
 } // namespace clang::tidy::cuda::driver

@@ -14,17 +14,45 @@ namespace clang::tidy::cuda::driver {
 namespace json = llvm::json;
 
 constexpr llvm::StringLiteral Heading = "# cuda-tidy baseline, format ";
-constexpr unsigned FormatVersion = 1;
+constexpr unsigned FormatVersion = 2;
 /// Far above what we write. It also bounds the JSON parser's recursion.
 constexpr size_t MaxLine = 8192;
 
-static std::optional<Identity> parseEntry(StringRef Line) {
+static std::optional<Baseline::Entry> parseEntry(StringRef Line) {
   if (Line.size() > MaxLine || Line.count('[') + Line.count('{') > MaxLine / 16)
     return std::nullopt;
-  auto Fields = llvm::expectedToOptional(json::parse<Strings>(Line));
-  if (!Fields || Fields->size() != 4)
+  auto Value = llvm::expectedToOptional(json::parse(Line));
+  json::Array *List = Value ? Value->getAsArray() : nullptr;
+  std::optional<int64_t> Size;
+  if (List && List->size() == 5 && (Size = List->back().getAsInteger()))
+    List->pop_back();
+  Strings Fields;
+  json::Path::Root Unused;
+  if (!List || !json::fromJSON(*Value, Fields, Unused) || Fields.size() != 4)
     return std::nullopt;
-  return Identity{(*Fields)[0], (*Fields)[1], (*Fields)[2], (*Fields)[3]};
+  return Baseline::Entry{{Fields[0], Fields[1], Fields[2], Fields[3]}, Size};
+}
+
+/// The finding that \p Part of \p F would be on its own.
+static Finding about(const Finding &F, const Message &Part) {
+  return {F.Check, F.Aliases, F.Level,         F.IsWarningAsError,
+          Part,    {},        F.BuildDirectory};
+}
+
+void Baseline::add(const Finding &F, Identifier &Names) {
+  auto Add = [&](const Identity &Place) {
+    // Of the sizes that several files give one fault, the largest stands.
+    const auto Old = Entries.lower_bound({Place, 0});
+    const bool IsKnown = Old != Entries.end() && Old->Place == Place;
+    if (IsKnown && Old->Size >= F.Size)
+      return;
+    if (IsKnown)
+      Entries.erase(Old);
+    Entries.insert({Place, F.Size});
+  };
+  Add(Names.identify(F));
+  for (const Message &Part : F.Parts)
+    Add(Names.identify(about(F, Part)));
 }
 
 Expected<Baseline> Baseline::parse(StringRef Text) {
@@ -54,11 +82,11 @@ Expected<Baseline> Baseline::parse(StringRef Text) {
       return Complain(
           "a merge conflict; keep both sides and remove the markers");
     } else if (!Line.empty() && !Line.starts_with("#")) {
-      std::optional<Identity> Entry = parseEntry(Line);
-      if (!Entry)
+      std::optional<Entry> Read = parseEntry(Line);
+      if (!Read)
         return Complain(
-            R"(expected a baseline's ["file", "check", "code", "context"])");
-      Parsed.Entries.insert(std::move(*Entry));
+            R"(expected a baseline's ["file", "check", "code", "context", size])");
+      Parsed.Entries.insert(std::move(*Read));
     }
   }
   if (!HasHeading && !Text.trim().empty())
@@ -82,8 +110,12 @@ std::string Baseline::print() const {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
   OS << Heading << FormatVersion << "\n";
-  for (const auto &[Path, Check, Code, Context] : Entries)
-    OS << json::Array{Path, Check, Code, Context} << "\n";
+  for (const auto &[Place, Size] : Entries) {
+    json::Array Fields{Place.Path, Place.Check, Place.Code, Place.Context};
+    if (Size)
+      Fields.push_back(*Size);
+    OS << json::Value(std::move(Fields)) << "\n";
+  }
   return Text;
 }
 
@@ -101,34 +133,57 @@ static Identity loosely(const Identity &Exact) {
 }
 
 BaselineMatcher::BaselineMatcher(const Baseline &Known) {
-  for (const Identity &Entry : Known.Entries)
-    Unclaimed[loosely(Entry)].insert(Entry.Context);
+  for (const auto &[Place, Limit] : Known.Entries)
+    Unclaimed[loosely(Place)][Place.Context] = Limit;
 }
 
-size_t BaselineMatcher::removeKnown(std::vector<Finding> &Findings,
-                                    Identifier &Names) {
-  std::vector<Identity> Identities;
-  for (const Finding &F : Findings)
-    Identities.push_back(Names.identify(F));
+void BaselineMatcher::claim(const Identity &Own, bool Exactly) {
+  const auto Found = Unclaimed.find(loosely(Own));
+  if (Found == Unclaimed.end() || Claimed.contains(Own))
+    return;
+  auto &Left = Found->second;
+  if (const auto Entry = Exactly ? Left.find(Own.Context) : Left.begin();
+      Entry != Left.end())
+    Claimed[Own] = Left.extract(Entry).mapped();
+}
+
+std::vector<Finding>
+BaselineMatcher::removeKnown(std::vector<Finding> &Findings,
+                             Identifier &Names) {
+  // For each finding, its own identity and then those of its parts.
+  std::vector<std::vector<Identity>> Identities;
+  for (const Finding &F : Findings) {
+    Identities.push_back({Names.identify(F)});
+    for (const Message &Part : F.Parts)
+      Identities.back().push_back(Names.identify(about(F, Part)));
+  }
   // Among equal lines, those with their old neighbours have the first claim.
-  for (bool Exactly : {true, false})
-    for (const Identity &Own : Identities) {
-      auto Found = Unclaimed.find(loosely(Own));
-      if (Found == Unclaimed.end() || Hidden.contains(Own))
-        continue;
-      std::set<std::string> &Left = Found->second;
-      if (auto Entry = Exactly ? Left.find(Own.Context) : Left.begin();
-          Entry != Left.end()) {
-        Left.erase(Entry);
-        Hidden.insert(Own);
-      }
-    }
-  std::vector<Finding> New;
-  for (auto [F, Own] : llvm::zip(Findings, Identities))
-    if (F.Level == Severity::Error || !Hidden.contains(Own))
+  for (const bool Exactly : {true, false})
+    for (const bool Parts : {false, true})
+      for (const ArrayRef<Identity> All : Identities)
+        for (const Identity &Own : Parts ? All.drop_front() : All.take_front())
+          claim(Own, Exactly);
+
+  std::vector<Finding> New, Known;
+  for (auto [F, All] : llvm::zip(Findings, Identities)) {
+    auto IsKnown = [&](const Identity &Own) {
+      const auto Entry = Claimed.find(Own);
+      return Entry != Claimed.end() && F.Size <= Entry->second.value_or(F.Size);
+    };
+    const size_t FirstNew = llvm::find_if_not(All, IsKnown) - All.begin();
+    if (F.Level == Severity::Error || FirstNew == 0)
       New.push_back(std::move(F));
+    else if (FirstNew == All.size() || !Claimed.at(All.front()))
+      Known.push_back(std::move(F));
+    else {
+      Finding &Rest = New.emplace_back(about(F, F.Parts[FirstNew - 1]));
+      for (size_t Index = FirstNew + 1; Index < All.size(); ++Index)
+        if (!IsKnown(All[Index]))
+          Rest.Notes.push_back(Rest.Parts.emplace_back(F.Parts[Index - 1]));
+    }
+  }
   Findings.swap(New);
-  return Identities.size() - Findings.size();
+  return Known;
 }
 
 } // namespace clang::tidy::cuda::driver

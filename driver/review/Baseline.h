@@ -13,7 +13,18 @@
 namespace clang::tidy::cuda::driver {
 /// A set of findings, one a line. See docs/review-bots.md for the format.
 struct Baseline {
-  std::set<Identity> Entries;
+  struct Entry {
+    Identity Place;
+    /// The most that the fault measured, or 0. An entry of format 1 has none,
+    /// and stands for all the faults that were merged into its finding.
+    std::optional<int64_t> Size;
+
+    auto operator<=>(const Entry &) const = default;
+  };
+  std::set<Entry> Entries;
+
+  /// Adds \p F and each of its parts.
+  void add(const Finding &F, Identifier &Names);
 
   static Expected<Baseline> parse(StringRef Text);
   static Expected<Baseline> load(StringRef Path);
@@ -23,20 +34,24 @@ struct Baseline {
 /// The folder from which the baseline at \p Path names files.
 std::string baselineRoot(StringRef Path);
 
-/// Lets each entry of a baseline hide one finding.
+/// Lets each entry of a baseline hide one fault, while that does not grow.
 class BaselineMatcher {
 public:
   explicit BaselineMatcher(const Baseline &Known);
 
-  /// Removes the known ones from \p Findings, and returns how many those were.
-  /// Compile errors stay.
-  size_t removeKnown(std::vector<Finding> &Findings, Identifier &Names);
+  /// Takes the known ones out of \p Findings, and returns them. Compile errors
+  /// stay. A known finding with a new part becomes a finding about that part.
+  std::vector<Finding> removeKnown(std::vector<Finding> &Findings,
+                                   Identifier &Names);
 
 private:
+  using Size = std::optional<int64_t>;
+  void claim(const Identity &Own, bool Exactly);
+
   /// The contexts of the entries, by their identity without context or spaces.
-  std::map<Identity, std::set<std::string>> Unclaimed;
-  /// A stock check may say two things about one place.
-  std::set<Identity> Hidden;
+  std::map<Identity, std::map<std::string, Size>> Unclaimed;
+  /// A place may be met again, through another file or in another message.
+  std::map<Identity, Size> Claimed;
 };
 
 } // namespace clang::tidy::cuda::driver

@@ -19,7 +19,7 @@ void BaselineWriter::take(const Job &J, const Result &R,
       Read.insert(File.Path);
   llvm::erase_if(Findings, [&](const Finding &F) {
     if (F.Level != Severity::Error)
-      New.Entries.insert(Names.identify(F));
+      New.add(F, Names);
     return F.Level != Severity::Error;
   });
 }
@@ -31,8 +31,9 @@ Expected<size_t> BaselineWriter::write(bool IsWholeProject) {
   for (StringRef File : Analysed.keys())
     if (!Incomplete.contains(File))
       Renewed.insert(asUtf8(relativePath(File, Root)));
-  for (const Identity &Entry : Old.Entries)
-    if (!Renewed.contains(Entry.Path) && fs::exists(Root + "/" + Entry.Path))
+  for (const Baseline::Entry &Entry : Old.Entries)
+    if (!Renewed.contains(Entry.Place.Path) &&
+        fs::exists(Root + "/" + Entry.Place.Path))
       New.Entries.insert(Entry);
   bool IsDevice = fs::exists(Path) && !fs::is_regular_file(Path);
   if (llvm::Error Error = IsDevice ? overwriteFile(Path, New.print())

@@ -5,16 +5,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/review/Change.h"
+#include "driver/review/Git.h"
 #include "llvm/Support/Path.h"
 
 namespace clang::tidy::cuda::driver {
 namespace path = llvm::sys::path;
 
-Change::Change(Diff Changed, std::string Root)
-    : Files(std::move(Changed)), Root(std::move(Root)) {
+Change::Change(Diff Changed, std::string Top, std::string Base)
+    : Files(std::move(Changed)), Root(std::move(Top)), Base(std::move(Base)) {
   for (const auto &[Path, What] : Files) {
     if (What.IsGone)
       GoneNames.insert(path::filename(Path));
+    else if (!What.OldPath.empty())
+      NewNames[Root + "/" + What.OldPath] = Path;
     HeaderChanged |= isHeaderPath(Path) || Path.ends_with(".def");
   }
 }
@@ -109,7 +112,40 @@ bool Change::touches(const Finding &F) {
     return Covers({M.File, M.Offset}) || llvm::any_of(M.Ranges, Covers);
   };
   return F.Main.File.empty() || Touched(F.Main) ||
-         llvm::any_of(F.Notes, Touched);
+         llvm::any_of(F.Notes, Touched) || llvm::any_of(F.Parts, Touched);
+}
+
+const std::optional<std::string> &Change::baseText(StringRef File,
+                                                   const FileChange &What) {
+  const auto [Entry, IsNew] = BaseTexts.try_emplace(File);
+  if (!IsNew || What.OldPath.empty())
+    return Entry->second;
+  const std::string Real = realPath(File);
+  StringRef Below = Real;
+  return Entry->second = Below.consume_front(Root + "/" + What.OldPath + "/")
+                             ? textIn(Base, Root, Below, What.OldPath)
+                             : textIn(Base, Root, What.OldPath);
+}
+
+std::vector<UnsavedFile> Change::baseOf(const Inputs &Used) {
+  std::vector<UnsavedFile> Old;
+  auto Add = [&](const std::string &File, const FileChange &What) {
+    if (const std::optional<std::string> &Text = baseText(File, What))
+      Old.push_back({File, *Text});
+  };
+  for (const InputFile &File : Used.Files)
+    if (const FileChange *What = find(File.Path);
+        What && path::filename(File.Path) != ".clang-tidy")
+      Add(File.Path, *What);
+  for (const auto &[File, What] : Files)
+    if (What.IsGone && (isHeaderPath(File) || isCudaPath(File)))
+      Add(File, What);
+  return Old;
+}
+
+std::string Change::renamed(const std::string &File) const {
+  const auto New = NewNames.find(realPath(File));
+  return New == NewNames.end() ? File : New->second;
 }
 
 } // namespace clang::tidy::cuda::driver

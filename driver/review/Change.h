@@ -15,23 +15,34 @@
 namespace clang::tidy::cuda::driver {
 class Change {
 public:
-  /// \p Files are keyed by real paths in the checkout \p Root.
-  Change(Diff Files, std::string Root);
+  /// \p Files are keyed by real paths in the checkout \p Root, and were
+  /// compared with the commit \p Base.
+  Change(Diff Files, std::string Root, std::string Base);
 
   /// Whether \p J may read a file that changed. In doubt, it does.
   bool affects(const Job &J);
 
-  /// Whether the place of \p F, or of one of its notes, changed.
+  /// Whether the place of \p F, of a note or of a part changed.
   bool touches(const Finding &F);
+  /// The base's text of the changed files in \p Used, and of those that are
+  /// gone. A new file keeps the text that it has.
+  std::vector<UnsavedFile> baseOf(const Inputs &Used);
+  /// Where the file is now that the base has at \p File.
+  std::string renamed(const std::string &File) const;
+  /// Null if \p File did not change.
+  const FileChange *find(StringRef File);
 
 private:
-  const FileChange *find(StringRef File);
+  const std::optional<std::string> &baseText(StringRef File,
+                                             const FileChange &What);
   bool reaches(const Compile &Command);
   bool isAffected(StringRef File);
   bool mayIncludeUnseen(StringRef File) const;
 
   Diff Files;
-  std::string Root;
+  std::string Root, Base;
+  llvm::StringMap<std::optional<std::string>> BaseTexts;
+  llvm::StringMap<std::string> NewNames;
   llvm::StringSet<> GoneNames;
   bool HeaderChanged = false;
   IncludeScanner Scanner;

@@ -84,10 +84,15 @@ private:
       // us.
       Name =
           StringRef(unquote(Line.substr(Line.size() / 2 + 1))).substr(2).str();
+      Current.OldPath = *Name;
     } else if (!Name) {
       return Line.empty();
+    } else if (Line == "--- /dev/null") {
+      Current.OldPath.clear();
     } else if (Line.consume_front("rename from ")) {
-      Files.try_emplace(unquote(Line), FileChange{.IsGone = true});
+      Current.OldPath = unquote(Line);
+      Files.try_emplace(Current.OldPath,
+                        FileChange{.IsGone = true, .OldPath = Current.OldPath});
     } else if (Line.consume_front("rename to ") ||
                Line.consume_front("copy to ")) {
       Name = unquote(Line);

@@ -18,6 +18,8 @@ struct FileChange {
   std::vector<unsigned> Lines;
   bool IsWhole = false; ///< All lines count, or all files of a submodule.
   bool IsGone = false;  ///< Deleted, or renamed to something else.
+  /// Its path in the base, from the root; empty if it is new.
+  std::string OldPath;
 
   bool touches(unsigned First, unsigned Last) const;
 };

@@ -6,7 +6,7 @@
 
 #include "driver/review/Git.h"
 #include "driver/config/Options.h"
-#include "llvm/Support/FileUtilities.h"
+#include "support/MemoryFile.h"
 #include "llvm/Support/Program.h"
 
 namespace clang::tidy::cuda::driver {
@@ -15,29 +15,22 @@ static Expected<std::string> git(StringRef Root, ArrayRef<StringRef> Words) {
   llvm::ErrorOr<std::string> Program = llvm::sys::findProgramByName("git");
   if (!Program)
     return llvm::createStringError("git is not on the PATH");
-  SmallString<128> Out, Err;
-  std::error_code Error =
-      llvm::sys::fs::createTemporaryFile("cuda-tidy", "out", Out);
-  if (!Error)
-    Error = llvm::sys::fs::createTemporaryFile("cuda-tidy", "err", Err);
-  llvm::FileRemover RemoveOut(Out), RemoveErr(Err);
-  if (Error)
-    return llvm::createStringError("cannot create a temporary file: " +
-                                   Error.message());
+  const MemoryFile Output, Complaints;
+  const std::string Out = Output.path(), Err = Complaints.path();
   SmallVector<StringRef> Arguments = {*Program, "--no-optional-locks", "-C",
                                       Root};
   llvm::append_range(Arguments, Words);
   std::string Why;
   if (llvm::sys::ExecuteAndWait(*Program, Arguments, std::nullopt,
-                                {StringRef(), Out.str(), Err.str()}, 0, 0,
-                                &Why) == 0)
+                                {StringRef(), StringRef(Out), StringRef(Err)},
+                                0, 0, &Why) == 0)
     return readFile(Out);
   Why += llvm::expectedToOptional(readFile(Err)).value_or("");
   return llvm::createStringError("git " + Words.front() +
                                  " failed: " + StringRef(Why).trim());
 }
 
-static Expected<std::string> baseOf(StringRef Revision, StringRef Root) {
+Expected<std::string> baseOf(StringRef Revision, StringRef Root) {
   for (StringRef Range : {"...HEAD", "..HEAD", "...", ".."})
     Revision.consume_back(Range);
   if (Revision.contains(".."))
@@ -46,6 +39,13 @@ static Expected<std::string> baseOf(StringRef Revision, StringRef Root) {
   Expected<std::string> Commit =
       git(Root, {"rev-parse", "--verify", "--end-of-options",
                  (Revision + "^{commit}").str()});
+  if (!Commit && Revision == "HEAD" &&
+      !llvm::errorToBool(git(Root, {"symbolic-ref", "HEAD"}).takeError())) {
+    llvm::consumeError(Commit.takeError());
+    Commit = git(Root, {"hash-object", "-t", "tree", "/dev/null"});
+    if (Commit)
+      return StringRef(*Commit).trim().str();
+  }
   if (!Commit)
     return llvm::createStringError(
         "cannot find the commit; a shallow clone may need to fetch it (" +
@@ -59,16 +59,25 @@ static Expected<std::string> baseOf(StringRef Revision, StringRef Root) {
   return Hash.str();
 }
 
-Expected<Diff> changesSince(StringRef Revision, StringRef Root) {
-  Expected<std::string> Base = baseOf(Revision, Root);
-  if (!Base)
-    return Base.takeError();
+std::optional<std::string> textIn(StringRef Base, StringRef Root,
+                                  StringRef Path, StringRef Submodule) {
+  if (Submodule.empty())
+    return llvm::expectedToOptional(
+        git(Root, {"cat-file", "blob", (Base + ":" + Path).str()}));
+  const auto Commit = llvm::expectedToOptional(
+      git(Root, {"rev-parse", (Base + ":" + Submodule).str()}));
+  return Commit ? textIn(StringRef(*Commit).trim(),
+                         (Root + "/" + Submodule).str(), Path)
+                : std::nullopt;
+}
+
+Expected<Diff> changesSince(StringRef Base, StringRef Root) {
   // The flags overrule whatever the user has configured.
   Expected<std::string> Patch =
       git(Root, {"diff", "--unified=0", "--find-renames", "--no-color",
                  "--no-ext-diff", "--no-textconv", "--ignore-cr-at-eol",
-                 "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
-                 *Base, "--"});
+                 "--submodule=short", "--ignore-submodules=untracked",
+                 "--src-prefix=a/", "--dst-prefix=b/", Base, "--"});
   if (!Patch)
     return Patch.takeError();
   Expected<Diff> Tracked = parseDiff(*Patch);

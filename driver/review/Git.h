@@ -10,9 +10,18 @@
 #include "driver/review/Diff.h"
 
 namespace clang::tidy::cuda::driver {
+/// The commit at which the checkout \p Root parted from \p Revision, or the
+/// empty tree before its first commit.
+Expected<std::string> baseOf(StringRef Revision, StringRef Root);
+
 /// What the working tree at \p Root, untracked files included, has changed
-/// since it parted from \p Revision. The keys are real, absolute paths.
-Expected<Diff> changesSince(StringRef Revision, StringRef Root);
+/// since \p Base. The keys are real, absolute paths.
+Expected<Diff> changesSince(StringRef Base, StringRef Root);
+
+/// The text in \p Base of \p Path, which leads from \p Root. If \p Submodule is
+/// not empty, that leads from the root and \p Path from it.
+std::optional<std::string> textIn(StringRef Base, StringRef Root,
+                                  StringRef Path, StringRef Submodule = "");
 
 } // namespace clang::tidy::cuda::driver
 

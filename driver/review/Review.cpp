@@ -8,6 +8,7 @@
 #include "driver/project/SourceTree.h"
 #include "driver/report/CheckHelp.h"
 #include "driver/report/Report.h"
+#include "driver/review/BaseFindings.h"
 #include "driver/review/Git.h"
 #include "driver/review/Shard.h"
 
@@ -45,22 +46,27 @@ llvm::Error Review::openBaselines() {
   return llvm::Error::success();
 }
 
+llvm::Error Review::openChange() {
+  if (Root.empty())
+    return llvm::createStringError("the files are not in a git checkout");
+  Expected<std::string> Base = baseOf(O.DiffBase, Root);
+  Expected<Diff> Files = Base ? changesSince(*Base, Root) : Base.takeError();
+  if (Files)
+    Changed.emplace(std::move(*Files), Root, *Base);
+  return Files.takeError();
+}
+
 llvm::Error Review::begin(std::vector<Job> &Jobs) {
   if (llvm::Error Error = openBaselines())
     return Error;
   size_t Total = Jobs.size();
-  std::string Root = checkoutOf(Jobs);
+  Root = checkoutOf(Jobs);
   if (O.Format != Options::Syntax::Text)
     Output.emplace(Root.empty() ? realPath(".") : Root);
   if (!O.DiffBase.empty()) {
-    Expected<Diff> Files =
-        Root.empty()
-            ? llvm::createStringError("the files are not in a git checkout")
-            : changesSince(O.DiffBase, Root);
-    if (!Files)
+    if (llvm::Error Error = openChange())
       return llvm::createStringError("--diff=" + O.DiffBase + ": " +
-                                     toString(Files.takeError()));
-    Changed.emplace(std::move(*Files), Root);
+                                     toString(std::move(Error)));
     llvm::erase_if(Jobs, [&](const Job &J) { return !Changed->affects(J); });
   }
   if (O.ShardCount)
@@ -71,19 +77,45 @@ llvm::Error Review::begin(std::vector<Job> &Jobs) {
   return llvm::Error::success();
 }
 
-void Review::add(const Job &J, const Result &R,
-                 std::vector<Finding> &Findings) {
+void Review::analyse(ArrayRef<Job> Jobs, ResultHandler Deliver) {
+  if (!Changed)
+    return runJobsAndHeaders(Jobs, O, Deliver);
+  std::vector<std::pair<Job, Result>> Results;
+  runJobsAndHeaders(Jobs, O, [&](const Job &J, Result R) {
+    Results.emplace_back(J, std::move(R));
+  });
+  InBase.emplace(findingsOfBase(Results, *Changed, Root, O));
+  NamesInCheckout.emplace(Root, Texts);
+  for (auto &[J, R] : Results)
+    Deliver(J, std::move(R));
+}
+
+void Review::removeThoseOfBase(std::vector<Finding> &Findings) {
+  std::vector<Finding> Touched, Others;
+  for (Finding &F : Findings)
+    (Changed->touches(F) ? Touched : Others).push_back(std::move(F));
+  for (const Finding &F : InBase->removeKnown(Others, *NamesInCheckout))
+    OutsideChange.insert(F);
+  Findings = std::move(Touched);
+  llvm::move(Others, std::back_inserter(Findings));
+  sortFindings(Findings);
+}
+
+void Review::filter(const Job &J, const Result &R,
+                    std::vector<Finding> &Findings) {
   if (Writer)
     Writer->take(J, R, Findings);
   // The baseline comes first, or a new copy of an old line would pass for it.
   if (Known)
-    InBaseline += Known->removeKnown(Findings, *Names);
+    for (const Finding &F : Known->removeKnown(Findings, *Names))
+      InBaseline.insert(F);
   if (Changed)
-    OutsideChange += std::erase_if(Findings, [&](const Finding &F) {
-      return F.Level != Severity::Error && !Changed->touches(F);
-    });
+    removeThoseOfBase(Findings);
+}
+
+void Review::record(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
   if (Output)
-    return Output->add(J, R, Findings);
+    return Output->add(J, R, Shown);
   // Tools that read the text heed neither the exit status nor other files.
   auto IsOwnError = [&](const Finding &F) {
     return F.Level == Severity::Error && F.Main.File == J.file();
@@ -102,10 +134,10 @@ llvm::Error Review::finish() {
   else if (O.Format == Options::Syntax::GitLab)
     Output->writeGitLab(llvm::outs());
 
-  if (InBaseline && !O.Quiet)
-    say("") << counted(InBaseline, "finding") << " hidden by the baseline\n";
-  if (OutsideChange && !O.Quiet)
-    say("") << counted(OutsideChange, "finding") << " outside the change\n";
+  if (const size_t Count = InBaseline.findings().size(); Count && !O.Quiet)
+    say("") << counted(Count, "finding") << " hidden by the baseline\n";
+  if (const size_t Count = OutsideChange.findings().size(); Count && !O.Quiet)
+    say("") << counted(Count, "finding") << " outside the change\n";
   if (!Writer)
     return llvm::Error::success();
   auto IsFolder = [](const std::string &Path) {

@@ -14,6 +14,7 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 
+#include "driver/run/HeaderFilter.h"
 #include "llvm/Support/ConvertUTF.h"
 #include <chrono>
 
@@ -91,6 +92,7 @@ private:
   }
 
   void prepare(Preprocessor &PP) override {
+    Start.resume(PP);
     if (Start.length())
       PP.setSkipMainFilePreamble(Pieces[Start.length() - 1].End,
                                  /*StartOfLine=*/false);
@@ -105,15 +107,17 @@ class Passes {
 public:
   Passes(const Session &S, const Request &Job, const Options &O, StringRef Text)
       : S(S), Store(S.IsLean ? O.CacheDir : "") {
-    // Unsaved text of a header must not be precompiled.
-    if (Store.isEnabled() &&
-        (!Job.Unsaved || Job.Unsaved->Path == S.Command.File))
+    if (Store.isEnabled())
       Pieces = splitPreamble(Text, S.Command, *S.Files);
     if (S.Command.isCuda())
       Lengths.push_back(0);
     llvm::copy_if(Job.SharedPrefixes, std::back_inserter(Lengths),
                   [&](unsigned Length) { return Length <= Pieces.size(); });
-    if (Job.ExpectEdits && !Pieces.empty())
+    // A header's unsaved text will not be seen again.
+    if (Job.ExpectEdits && !Pieces.empty() &&
+        llvm::all_of(Job.Unsaved, [&](const UnsavedFile &File) {
+          return &File == S.Files->Unsaved.find(S.Command.File);
+        }))
       Lengths.push_back(Pieces.size());
   }
 
@@ -223,10 +227,8 @@ static void addLineNumbers(std::vector<Finding> &Findings, SourceFiles &Files) {
       M.Column = SM.getColumnNumber(ID, M.Offset);
     }
   };
-  for (Finding &F : Findings) {
-    Locate(F.Main);
-    llvm::for_each(F.Notes, Locate);
-  }
+  for (Finding &F : Findings)
+    llvm::for_each(F.messages(), Locate);
 }
 
 static Result analyseUnit(const Compile &Command, const Request &Job,
@@ -249,7 +251,10 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
   if (std::string Why = whyNotSource(Text); !Why.empty())
     return {{}, Why};
 
-  std::unique_ptr<ClangTidyContext> Context = makeContext(O, Files);
+  const HeaderFilter Filter(
+      O, makeConfigProvider(O, Files)->getOptions(Command.File));
+  std::unique_ptr<ClangTidyContext> Context =
+      makeContext(Filter.options(), Files);
   Context->setCurrentFile(Command.File);
   ClangTidyASTConsumerFactory Checks(*Context);
   Strings Enabled = Checks.getCheckNames();
@@ -267,13 +272,16 @@ static Result analyseUnit(const Compile &Command, const Request &Job,
   Session S{Command, Files, *Context, Checks, IsLean || O.Resources};
   S.MeasuresKernels = O.Resources;
   Result R = Passes(S, Job, O, Text).run();
+  R.InOtherCode += std::erase_if(R.Findings, [&](const Finding &F) {
+    return !Filter.shows(F, Command.File);
+  });
   addLineNumbers(R.Findings, *Files);
   R.Used.merge(Files->takeInputs());
   return R;
 }
 
 Result analyse(const Request &Job, const Options &O) {
-  repeatSharedEdits();
+  serveDriver();
   auto Start = std::chrono::steady_clock::now();
   Result R = analyseUnit(Job.Command, Job, O);
   if (R.firstError() && Job.Includer) {
@@ -282,12 +290,13 @@ Result analyse(const Request &Job, const Options &O) {
     Result Through = analyseUnit(*Job.Includer, Whole, O);
     R.Used.merge(Through.Used);
     auto IsHeader = [&](StringRef Path) {
-      return llvm::sys::fs::equivalent(Path, Job.Command.File);
+      return Path == Job.Command.File ||
+             llvm::sys::fs::equivalent(Path, Job.Command.File);
     };
-    bool WasIncluded = Job.Unsaved || llvm::any_of(Through.Used.Files,
-                                                   [&](const InputFile &File) {
-                                                     return IsHeader(File.Path);
-                                                   });
+    bool WasIncluded =
+        llvm::any_of(Through.Used.Files, [&](const InputFile &File) {
+          return IsHeader(File.Path);
+        });
     if (Through.Failure.empty() && WasIncluded) {
       R.Findings = std::move(Through.Findings);
       llvm::erase_if(R.Findings, [&](const Finding &F) {

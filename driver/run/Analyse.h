@@ -17,7 +17,7 @@ struct Request {
   Compile Command;
   /// A file that includes this one, in case it cannot stand alone.
   std::optional<Compile> Includer;
-  std::optional<UnsavedFile> Unsaved;
+  std::vector<UnsavedFile> Unsaved;
   /// The lengths, in preamble pieces, of prefixes that other files will use.
   std::vector<unsigned> SharedPrefixes;
   /// Precompile the whole preamble, for the sake of the next edit.

@@ -9,6 +9,7 @@
 #include "driver/config/Config.h"
 #include "driver/parse/Preamble.h"
 #include "driver/run/Worker.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/ThreadPool.h"
@@ -46,8 +47,7 @@ private:
 
 class Scheduler {
 public:
-  Scheduler(ArrayRef<Job> Jobs, const Options &O,
-            llvm::function_ref<void(const Job &, Result)> Deliver)
+  Scheduler(ArrayRef<Job> Jobs, const Options &O, ResultHandler Deliver)
       : Jobs(Jobs), O(O), Deliver(Deliver), Store(O.CacheDir),
         Config(makeConfigProvider(O)), Results(Jobs.size()),
         Line(O, Jobs.size()) {}
@@ -92,7 +92,7 @@ private:
     }
     return Store.key(Work.Command, Work.Includer, Settings->second,
                      O.AlphaCheckers, O.ModuleHeaders, O.CustomChecks,
-                     O.Resources) +
+                     O.Resources, Work.Unsaved.empty()) +
            ".result";
   }
 
@@ -100,10 +100,10 @@ private:
     const Job &J = Jobs[Index];
     if (!J.Failure.empty())
       return finish(Index, {{}, J.Failure});
-    std::string Key = Store.isEnabled() && !J.Work.Unsaved ? keyOf(J.Work) : "";
+    std::string Key = Store.isEnabled() ? keyOf(J.Work) : "";
     std::optional<Result> Last =
         Key.empty() ? std::nullopt : Store.load<Result>(Key);
-    if (Last && Checker.unchanged(Last->Used))
+    if (Last && Checker.unchanged(Last->Used, Overlay(J.Work.Unsaved)))
       return finish(Index, std::move(*Last));
     Tasks.push_back(
         {Index, J.Work, Key, Last ? Last->Seconds : 0, Last.has_value()});
@@ -145,7 +145,7 @@ private:
 
   ArrayRef<Job> Jobs;
   const Options &O;
-  llvm::function_ref<void(const Job &, Result)> Deliver;
+  ResultHandler Deliver;
   Cache Store;
   InputChecker Checker;
   std::unique_ptr<ClangTidyOptionsProvider> Config;
@@ -160,9 +160,52 @@ private:
 
 } // namespace
 
-void runJobs(ArrayRef<Job> Jobs, const Options &O,
-             llvm::function_ref<void(const Job &, Result)> Deliver) {
+void runJobs(ArrayRef<Job> Jobs, const Options &O, ResultHandler Deliver) {
   Scheduler(Jobs, O, Deliver).run();
+}
+
+Job jobForHeader(StringRef Header, const Compile &Includer) {
+  Job Borrowed{{Includer, Includer}};
+  Compile &Own = Borrowed.Work.Command;
+  Own.File = Header;
+  if (!Own.isCuda())
+    Own.Arguments.push_back(StringRef(Includer.File).ends_with(".c")
+                                ? "-xc-header"
+                                : "-xc++-header");
+  return Borrowed;
+}
+
+void runJobsAndHeaders(ArrayRef<Job> Jobs, const Options &O,
+                       ResultHandler Deliver) {
+  llvm::StringSet<> Read;
+  runJobs(Jobs, O, [&](const Job &J, Result R) {
+    for (const InputFile &File : R.Used.Files)
+      if (isCudaPath(File.Path) && Read.insert(File.Path).second)
+        Read.insert(realPath(File.Path));
+    // A file that failed has said so, for its headers too.
+    if (!R.Failure.empty())
+      Read.insert_range(llvm::make_first_range(J.Covers));
+    Deliver(J, std::move(R));
+  });
+  std::vector<Job> Unread;
+  for (const Job &J : Jobs)
+    for (const auto &[Header, Switch] : J.Covers)
+      if (!Read.contains(Header) && Read.insert(realPath(Header)).second) {
+        Compile Includer = J.Work.Command;
+        if (!Switch.empty())
+          Includer.Arguments.push_back("-D" + Switch);
+        Unread.push_back(jobForHeader(Header, Includer));
+      }
+  runJobs(Unread, O, [&](const Job &J, Result R) {
+    // It may be for another platform, which is no reason to fail.
+    if (const Finding *Error = R.firstError())
+      say("warning") << "'" << J.file()
+                     << "' was not analysed: an #if leaves it out, and it does "
+                        "not compile here: "
+                     << Error->Main.Text << "\n";
+    else
+      Deliver(J, std::move(R));
+  });
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -5,16 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/run/Worker.h"
+#include "support/MemoryFile.h"
 #include "clang/Basic/Stack.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 namespace clang::tidy::cuda::driver {
-namespace fs = llvm::sys::fs;
 
 /// Exit statuses of a worker that hit a limit.
 enum { OutOfTime = 101, OutOfMemory = 102 };
@@ -22,23 +22,13 @@ enum { OutOfTime = 101, OutOfMemory = 102 };
 /// Sets \p Crashed if the worker died for no reason that we know.
 static Result spawn(const Request &Job, const Options &O, bool UseCache,
                     bool &Crashed) {
-  // One file carries the request there and the result back. Memory serves when
-  // the disk is full or read-only.
-  SmallString<128> Mailbox;
-  if (fs::createUniqueFile("/dev/shm/cuda-tidy-%%%%%%%%%%", Mailbox,
-                           fs::owner_read | fs::owner_write))
-    if (std::error_code Error =
-            fs::createTemporaryFile("cuda-tidy", "job", Mailbox))
-      return {{}, "cannot create a temporary file: " + Error.message()};
-  llvm::sys::RemoveFileOnSignal(Mailbox);
-  llvm::scope_exit Remove([&] {
-    std::ignore = fs::remove(Mailbox);
-    llvm::sys::DontRemoveFileOnSignal(Mailbox);
-  });
+  // One file carries the request there and the result back.
+  const MemoryFile Shared;
+  const std::string Mailbox = Shared.path();
   if (llvm::Error Error = overwriteFile(Mailbox, serialise(Job)))
     return {{}, toString(std::move(Error))};
 
-  std::string Flag = ("--worker=" + Mailbox).str();
+  std::string Flag = "--worker=" + Mailbox;
   SmallVector<StringRef> Arguments = {executablePath(), Flag};
   llvm::append_range(Arguments, O.Flags);
   if (!UseCache)
@@ -83,10 +73,14 @@ Result analyseInWorker(const Request &Job, const Options &O) {
              : R;
 }
 
-/// The worker watches itself, so that it also ends if the driver is killed.
-/// LLVM's time limit is one alarm for all threads of the waiting process.
+/// The worker watches itself: LLVM's time limit is one alarm for all threads of
+/// the waiting process.
 static void setLimits(const Options &O) {
-  std::signal(SIGALRM, [](int) { std::_Exit(OutOfTime); });
+  ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+  std::signal(SIGALRM, [](int) {
+    llvm::sys::RunInterruptHandlers();
+    std::_Exit(OutOfTime);
+  });
   ::alarm(O.TimeoutSeconds);
   llvm::install_bad_alloc_error_handler(
       [](void *, const char *, bool) { std::_Exit(OutOfMemory); });

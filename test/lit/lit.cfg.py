@@ -14,7 +14,7 @@ tools = Path(config.llvm_tools_dir)
 
 config.name = "cuda-tidy"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".cu", ".cuh", ".cpp", ".test"]
+config.suffixes = [".cu", ".cuh", ".cpp", ".c", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(Path(__file__).parent)
 config.test_exec_root = str(build / "test/lit")

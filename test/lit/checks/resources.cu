@@ -13,7 +13,10 @@ __global__ void scratch(int *out) {
   int work[1024];
   out[0] = work[out[1]];
 }
-// CHECK-DAG: 0 0 ? 4,096 792 MiB 8 sm_75:16 sm_90:32 scratch
+// CHECK-DAG: 0 0 ? 4,096 792 MiB 8 sm_75:<=16 sm_90:<=32 scratch
+
+__global__ void __launch_bounds__(256) bounded(float *out) { out[threadIdx.x] = 0; }
+// CHECK-DAG: 0 0 <=256 0 0 8 sm_75:4 sm_90:8 bounded
 
 __global__ void byTarget(float *out) {
 #if __CUDA_ARCH__ >= 900
@@ -23,14 +26,15 @@ __global__ void byTarget(float *out) {
 #endif
   out[0] = stage[threadIdx.x];
 }
-// CHECK-DAG: 400 0 ? 0 0 8 sm_75:16 byTarget
-// CHECK-DAG: 800 0 ? 0 0 8 sm_90:32 byTarget
+// CHECK-DAG: 400 0 ? 0 0 8 sm_75:<=16 byTarget
+// CHECK-DAG: 800 0 ? 0 0 8 sm_90:<=32 byTarget
 
 void launch() { tiles<4096><<<1, 256, 1024>>>(0, nullptr); }
 
 // JSON: "block_threads": 256,
 // JSON-NEXT: "blocks_per_sm": {
 // JSON-NEXT: "sm_90": 6
+// JSON: "blocks_per_sm_is_upper_bound": false
 // JSON: "mangled_name": "_Z5tilesILi4096EEvcPd",
 // JSON: "static_shared_bytes": 32768
 // BAD: --resources

@@ -7,8 +7,7 @@
 
 void early(float *p) {
   cudaMemset(p, 0, 4); // WARN: dropped
-  // SAFE: {{^}}  cudaMemset(p, 0, 4);
-  // FIXED: CUDA_CHECK(cudaMemset(p, 0, 4));
+  // FIXED: {{^}}  cudaMemset(p, 0, 4);
 }
 
 #define TRY(call) do { if (cudaError_t e = (call)) return e; } while (0)
@@ -20,14 +19,14 @@ cudaError_t returns(float *p) {
   TRY(cudaMemset(p, 1, 4));
   TRY(cudaMemset(p, 2, 4));
   cudaMemset(p, 3, 4); // WARN: dropped
-  // SAFE: TRY(cudaMemset(p, 3, 4));
+  // FIXED: TRY(cudaMemset(p, 3, 4));
   return cudaSuccess;
 }
 
 void returnsNothing(float *p) {
   guard(cudaMemset(p, 4, 4), "fill", __LINE__);
   cudaSetDevice(0); // WARN: dropped
-  // SAFE: guard(cudaSetDevice(0), "cudaSetDevice", __LINE__);
+  // FIXED: guard(cudaSetDevice(0), "cudaSetDevice", __LINE__);
 }
 
 // The function behind a macro must be in scope too.
@@ -38,14 +37,14 @@ void inside(CUdeviceptr p) {
   must(cuMemsetD8(p, 0, 4));
   must(cuMemsetD8(p, 1, 4));
   cuMemsetD8(p, 2, 4); // WARN: dropped
-  // SAFE: {{^}}  must(cuMemsetD8(p, 2, 4));
+  // FIXED: {{^}}  must(cuMemsetD8(p, 2, 4));
 }
 } // namespace util
 
 void outside(CUdeviceptr p) {
   util::must(cuMemsetD8(p, 3, 4));
   cuMemsetD8(p, 4, 4); // WARN: dropped
-  // SAFE: {{^}}  util::must(cuMemsetD8(p, 4, 4));
+  // FIXED: {{^}}  util::must(cuMemsetD8(p, 4, 4));
 }
 
 // A using-directive serves every function below it.
@@ -59,10 +58,10 @@ void says(float *p) {
 }
 void silent(float *p) {
   cudaMemset(p, 8, 4); // WARN: dropped
-  // SAFE: SAY(cudaMemset(p, 8, 4));
+  // FIXED: SAY(cudaMemset(p, 8, 4));
 }
 } // namespace app
 void beyond(float *p) {
   cudaMemset(p, 9, 4); // WARN: dropped
-  // SAFE: guard(cudaMemset(p, 9, 4), "cudaMemset", __LINE__);
+  // FIXED: guard(cudaMemset(p, 9, 4), "cudaMemset", __LINE__);
 }

@@ -4,7 +4,6 @@
 
 void release(float *p) {
   cudaFree(p); // WARN: 'cudaFree' is dropped
-  // SAFE: MUST(cudaFree(p));
   // FIXED: MUST(cudaFree(p));
   assert(cudaMalloc(&p, 4) == cudaSuccess); // WARN: is inside 'assert', which leaves it out of this build
 }

@@ -24,17 +24,15 @@ void checkElsewhere(const char *what);
 
 void dropped(float *p) {
   cudaMemset(p, 0, 4); // WARN: the status of 'cudaMemset' is dropped
-  // SAFE: MUST(cudaMemset(p, 0, 4));
-  // FIXED: #define CU_CHECK(call)
+  // FIXED: MUST(cudaMemset(p, 0, 4));
   if (coin())
     cudaSetDevice(1); // WARN: 'cudaSetDevice' is dropped
   else
     upload(p, p); // WARN: 'upload' is dropped
-  // SAFE: MUST(cudaSetDevice(1));
-  // SAFE: MUST(upload(p, p));
+  // FIXED: MUST(cudaSetDevice(1));
+  // FIXED: MUST(upload(p, p));
   cuInit(0); // WARN: 'cuInit' is dropped
-  // SAFE: {{^}}  cuInit(0);
-  // FIXED: CU_CHECK(cuInit(0));
+  // FIXED: {{^}}  cuInit(0);
   LOOKS_SAFE(cudaMemset(p, 0, 4)); // WARN: dropped by 'LOOKS_SAFE'
   VOID_CHECK(cudaMemset(p, 0, 4)); // WARN: dropped by 'VOID_CHECK'
   passOn(cudaMemset(p, 0, 4));     // WARN: dropped by 'passOn'
@@ -106,4 +104,43 @@ bool clearsAfterFailure(float *p) {
     return false;
   }
   return true;
+}
+
+// A failure that the code goes on to notice is an answer.
+int devices() {
+  int count = 0;
+  cudaGetDeviceCount(&count);
+  return count;
+}
+bool hasTwo() {
+  int count;
+  cudaGetDeviceCount(&count);
+  return count >= 2;
+}
+void *pinnedOrPlain(size_t bytes) {
+  void *p;
+  cudaMallocHost(&p, bytes);
+  return p == nullptr ? malloc(bytes) : p;
+}
+float *asMuchAsFits(size_t bytes) {
+  float *p = nullptr;
+  while (!p && (bytes /= 2))
+    cudaMalloc(&p, bytes);
+  return p;
+}
+void connect() {
+  cudaDeviceEnablePeerAccess(1, 0);
+  (void)cudaGetLastError();
+}
+
+void noAnswers(int *flag, bool early) {
+  int done = 0;
+  cudaMemcpy(&done, flag, 4, cudaMemcpyDefault); // WARN: 'cudaMemcpy' is dropped
+  if (!done) return;
+  int *p = nullptr;
+  cudaMalloc(&p, 4); // WARN: 'cudaMalloc' is dropped
+  if (early) MUST(cudaMemset(p, 0, 4));
+  if (!p) return;
+  cudaDeviceEnablePeerAccess(1, 0); // WARN: is dropped
+  // FIXED: {{^}}  cudaDeviceEnablePeerAccess(1, 0);
 }

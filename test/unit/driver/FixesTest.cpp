@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "driver/fix/Fixes.h"
+#include "driver/fix/Fixer.h"
 #include "test/unit/driver/Scratch.h"
 #include <gmock/gmock.h>
 #include <random>
@@ -82,54 +82,72 @@ TEST(ApplyEdits, KeepsLineEndsAndTheByteOrderMark) {
             "a\r\nb\r\nx!\r\n");
 }
 
+/// Has \p Fixes vouch for \p Files, each of which held \p Text.
+void vouch(Fixer &Fixes, const std::set<std::string> &Files, StringRef Text,
+           const Strings &Protected = {}) {
+  Inputs Used;
+  for (const std::string &File : Files)
+    Used.Files.push_back({File, llvm::xxh3_64bits(Text)});
+  Fixes.vouchFor(Files, Used, Protected);
+}
+
 TEST(Fixer, LeavesProtectedFoldersAlone) {
   Scratch S;
   std::string Header = S.write("toolkit/a.h", "a");
-  Fixer Fixes;
-  Fixes.vouchFor(edit(0, 1, "x", Header), {{{Header, llvm::xxh3_64bits("a")}}},
-                 {S.path("toolkit")});
-  Fixes.add(edit(0, 1, "x", Header));
-  EXPECT_THAT(Fixes.apply("none").Errors,
+  const Finding F{"cuda-check"};
+  Fixer Fixes("none");
+  vouch(Fixes, {Header}, "a", {S.path("toolkit")});
+  Fixes.add(F, edit(0, 1, "x", Header));
+  EXPECT_THAT(Fixes.Errors,
               testing::ElementsAre(testing::HasSubstr("toolkit header")));
-  EXPECT_EQ(S.read("toolkit/a.h"), "a");
+  EXPECT_THAT(Fixes.all(), testing::IsEmpty());
 }
 
 TEST(Fixer, RefusesAWholeFixIfOneOfItsFilesChanged) {
   Scratch S;
   std::string A = S.write("a.cu", "a"), B = S.write("b.cuh", "edited since");
-  Fixer Fixes;
-  std::vector Fix = {edit(0, 1, "x", A), edit(0, 1, "y", B)};
-  Fixes.vouchFor(
-      Fix, {{{A, llvm::xxh3_64bits("a")}, {B, llvm::xxh3_64bits("b")}}}, {});
-  Fixes.add(Fix);
-  Fixer::Summary Done = Fixes.apply("none");
-  EXPECT_THAT(Done.Errors, testing::ElementsAre(testing::HasSubstr(
-                               "changed since it was analysed")));
-  EXPECT_EQ(S.read("a.cu"), "a");
-  EXPECT_EQ(S.read("b.cuh"), "edited since");
+  const Finding F{"cuda-check"};
+  Fixer Fixes("none");
+  vouch(Fixes, {A, B}, "a");
+  Fixes.add(F, {edit(0, 1, "x", A), edit(0, 1, "y", B)});
+  EXPECT_THAT(Fixes.Errors, testing::ElementsAre(testing::HasSubstr(
+                                "changed since it was analysed")));
+  EXPECT_THAT(Fixes.all(), testing::IsEmpty());
 }
 
-TEST(Fixer, TakesBackWholeFixesButNoEditOfTheUsers) {
+TEST(Fixer, LosesNoEditMadeDuringTheTrial) {
   Scratch S;
-  Inputs All;
-  for (const char *Name : {"broken.cu", "linked.cuh", "edited.cuh", "other.cu"})
-    All.Files.push_back({S.write(Name, "a"), llvm::xxh3_64bits("a")});
-  auto In = [&](size_t File) { return edit(0, 1, "x", All.Files[File].Path); };
-  Fixer Fixes;
-  for (const std::vector<Edit> &Fix :
-       {std::vector{In(0), In(1), In(2)}, std::vector{In(3)}}) {
-    Fixes.vouchFor(Fix, All, {});
-    Fixes.add(Fix);
-  }
-  Fixes.apply("none");
-  S.write("edited.cuh", "mine");
-  EXPECT_THAT(Fixes.undo({{All.Files[0]}}).Errors,
-              testing::ElementsAre(testing::HasSubstr("edited since")));
-  EXPECT_EQ(S.read("broken.cu"), "a");
-  EXPECT_EQ(S.read("linked.cuh"), "a");
-  EXPECT_EQ(S.read("edited.cuh"), "mine");
-  EXPECT_EQ(S.read("other.cu"), "x");
-  EXPECT_EQ(Fixes.standing(), 1u);
+  std::string A = S.write("a.cu", "a"), B = S.write("b.cuh", "a");
+  const Finding F{"cuda-check"};
+  Fixer Fixes("none");
+  vouch(Fixes, {A, B}, "a");
+  Fixes.add(F, {edit(0, 1, "x", A), edit(0, 1, "y", B)});
+  const auto Files = llvm::cantFail(Fixes.preview(Fixes.all()));
+  S.write("b.cuh", "mine");
+  EXPECT_THAT(toString(Fixes.commit(Files)), testing::HasSubstr("changed"));
+  EXPECT_EQ(S.read("a.cu"), "a");
+  EXPECT_EQ(S.read("b.cuh"), "mine");
+  EXPECT_EQ(listDirectory(S.Root).size(), 2U);
+}
+
+TEST(Fixer, BlamesTheFixOnTheLineOfAnError) {
+  Scratch S;
+  std::string File = S.write("a.cu", "a\nb\nc\n");
+  const Finding F{"cuda-check"};
+  Fixer Fixes("none");
+  vouch(Fixes, {File}, "a\nb\nc\n");
+  Fixes.add(F, edit(0, 0, "two\nlines\n", File));
+  Fixes.add(F, edit(2, 1, "B", File));
+  Fixes.add(F, edit(4, 1, "C", File));
+  auto BlamedAt = [&](unsigned Line) {
+    const Finding Error{.Level = Severity::Error,
+                        .Main = {"wrong", File, 0, Line}};
+    return llvm::to_vector(
+        llvm::make_first_range(Fixes.blame(Error, Fixes.all())));
+  };
+  EXPECT_THAT(BlamedAt(2), testing::ElementsAre(Fixes.all()[0]));
+  EXPECT_THAT(BlamedAt(3), testing::IsEmpty());
+  EXPECT_THAT(BlamedAt(4), testing::ElementsAre(Fixes.all()[1]));
 }
 
 } // namespace

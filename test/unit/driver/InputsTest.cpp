@@ -13,7 +13,7 @@ namespace {
 TEST(Inputs, ChangeWithWhatWasReadOrMissedAndWithNothingElse) {
   Scratch S;
   Compile Command{S.write("a.cu", "one"), S.Root};
-  SourceFiles Files(llvm::vfs::getRealFileSystem(), Command, std::nullopt);
+  SourceFiles Files(llvm::vfs::getRealFileSystem(), Command, {});
   EXPECT_TRUE(Files.getBufferForFile(Command.File));
   EXPECT_FALSE(Files.exists(S.path("sub/deep/b.h")));
   Inputs Used = Files.takeInputs();
@@ -31,9 +31,19 @@ TEST(Inputs, ChangeWithWhatWasReadOrMissedAndWithNothingElse) {
 TEST(SourceFiles, ShowUnsavedTextOfAFileThatIsNotOnDisk) {
   Scratch S;
   Compile Command{S.path("new.cu"), S.Root};
-  SourceFiles Files(llvm::vfs::getRealFileSystem(), Command,
-                    UnsavedFile{Command.File, "typed"});
+  const UnsavedFile Typed{Command.File, "typed"};
+  SourceFiles Files(llvm::vfs::getRealFileSystem(), Command, Typed);
   EXPECT_EQ((*Files.getBufferForFile(Command.File))->getBuffer(), "typed");
+
+  // What was read from unsaved text holds for that text alone.
+  const Inputs Used = Files.takeInputs();
+  EXPECT_TRUE(InputChecker().unchanged(Used, Overlay(Typed)));
+  S.write("new.cu", "saved");
+  EXPECT_FALSE(InputChecker().unchanged(Used));
+  S.write("new.cu", "typed");
+  EXPECT_TRUE(InputChecker().unchanged(Used));
+  const UnsavedFile Retyped{Command.File, "other"};
+  EXPECT_FALSE(InputChecker().unchanged(Used, Overlay(Retyped)));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "driver/report/LineHashes.h"
 #include "driver/review/Baseline.h"
 #include "driver/review/Diff.h"
 #include "driver/review/Shard.h"
@@ -22,7 +23,7 @@ std::string complaintAbout(StringRef Text) {
 TEST(Baseline, NamesWhatIsWrong) {
   std::string Top = Baseline().print();
   EXPECT_EQ(complaintAbout(""), "");
-  EXPECT_THAT(complaintAbout("# cuda-tidy baseline, format 2\n"),
+  EXPECT_THAT(complaintAbout("# cuda-tidy baseline, format 3\n"),
               HasSubstr("needs a later cuda-tidy"));
   EXPECT_THAT(complaintAbout(Top + "<<<<<<< HEAD\n"),
               HasSubstr("line 2: a merge conflict"));
@@ -51,7 +52,7 @@ Baseline baselineOf(const std::string &Text) {
   Identifier Names("/p", Texts);
   Baseline All;
   for (const Finding &F : findingsIn(Text, Texts))
-    All.Entries.insert(Names.identify(F));
+    All.add(F, Names);
   return llvm::cantFail(Baseline::parse(All.print()));
 }
 
@@ -63,11 +64,30 @@ std::vector<Finding> newIn(const std::string &Text, const Baseline &Known) {
   return Findings;
 }
 
-TEST(Baseline, FormatOneIsFrozen) {
+TEST(Baseline, FormatTwoIsFrozen) {
   EXPECT_EQ(baselineOf("a;\n\t!f(\"x\",   1); // why\nb;").print(),
-            "# cuda-tidy baseline, format 1\n"
-            R"(["a.cu","cuda-x","!f(\"x\", 1);","1b5b2308"])"
+            "# cuda-tidy baseline, format 2\n"
+            R"(["a.cu","cuda-x","!f(\"x\", 1);","1b5b2308",0])"
             "\n");
+}
+
+TEST(Baseline, FormatOneOpensWholeAndIsWrittenBack) {
+  const std::string Entry = R"(["a.cu","cuda-x","!f(\"x\", 1);","1b5b2308"])";
+  const Baseline Old = llvm::cantFail(
+      Baseline::parse("# cuda-tidy baseline, format 1\n" + Entry + "\n"));
+  EXPECT_THAT(newIn("a;\n\t!f(\"x\",   1); // why\nb;", Old),
+              testing::IsEmpty());
+  EXPECT_EQ(Old.print(), "# cuda-tidy baseline, format 2\n" + Entry + "\n");
+}
+
+TEST(LineHashes, AreGitHubs) {
+  EXPECT_THAT(lineHashes(""), testing::ElementsAre("c129715d7a2bc9a3:1"));
+  EXPECT_EQ(lineHashes("a \tb\r\nc\rd"), lineHashes("ab\nc\nd"));
+  std::string Same;
+  for (int Line = 0; Line < 200; ++Line)
+    Same += "x\n";
+  const std::vector<std::string> Hashes = lineHashes(Same);
+  EXPECT_EQ(Hashes[1], StringRef(Hashes[0]).drop_back().str() + "2");
 }
 
 TEST(Baseline, ReportsTheNewCopyOfALine) {

@@ -94,7 +94,8 @@ def main() -> None:
         if file.read_text() != fixed:
             sys.exit("fixing the file again changed it again")
         if shutil.which("nvcc"):
-            run("nvcc", "-x", "cu", "-c", "-w", *flags, file, "-o", file.with_suffix(".o"))
+            language = "c" if file.suffix == ".c" else "cu"
+            run("nvcc", "-x", language, "-c", "-w", *flags, file, "-o", file.with_suffix(".o"))
 
 
 if __name__ == "__main__":

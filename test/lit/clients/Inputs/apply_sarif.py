@@ -1,4 +1,4 @@
-"""Applies the safe fixes of a SARIF log, as a review tool that knows only the standard would."""
+"""Applies the fixes of a SARIF log, as a review tool that knows only the standard would."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from urllib.parse import unquote
 edits = defaultdict(set)
 for result in json.load(sys.stdin)["runs"][0]["results"]:
     for fix in result.get("fixes", []):
-        for change in [] if fix["properties"]["needsReview"] else fix["artifactChanges"]:
+        for change in fix["artifactChanges"]:
             for edit in change["replacements"]:
                 r = edit["deletedRegion"]
                 edits[unquote(change["artifactLocation"]["uri"])].add(

@@ -1,4 +1,7 @@
+import json
 import os
+import re
+import subprocess
 from pathlib import Path
 
 from lsp_client import Client
@@ -62,3 +65,23 @@ client = Client(["cuda-tidy", "--lsp", "--baseline=known"])
 client.open(new, "void g() { cudaSetDevice(1); }\n" + fault)
 assert [d["range"]["start"]["line"] for d in client.diagnostics(new)] == [0]
 assert client.close() == 0
+
+# A file may be named through this host.
+client = Client(["cuda-tidy", "--lsp"])
+uri = f"file://localhost{new}"
+header.write_text(fault)
+item = {"uri": uri, "languageId": "cuda", "version": 1, "text": '#include "a.cuh"\n'}
+client.notify("textDocument/didOpen", {"textDocument": item})
+published = client.receive()["params"]
+assert published["uri"] == uri and "incomplete-analysis" not in codes(published["diagnostics"])
+assert client.close() == 0
+
+# Requests are refused before `initialize` and after `shutdown`.
+methods = ["textDocument/hover", "initialize", "initialize", "shutdown", "textDocument/hover"]
+messages = [{"id": n, "method": method, "params": place} for n, method in enumerate(methods)]
+bodies = [json.dumps({"jsonrpc": "2.0", **m}) for m in [*messages, {"method": "exit"}]]
+sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+got = subprocess.check_output(["cuda-tidy", "--lsp"], input=sent, text=True)
+replies = map(json.loads, re.split(r"Content-Length: \d+\s+", got)[1:])
+errors = [reply.get("error", {}).get("code") for reply in replies]
+assert errors == [-32002, None, -32600, None, -32600], errors

@@ -1,0 +1,34 @@
+//===--- FunctionUsers.h - Other files that use a function ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_PROJECT_FUNCTIONUSERS_H
+#define CUDA_TIDY_DRIVER_PROJECT_FUNCTIONUSERS_H
+
+#include "driver/parse/Finding.h"
+#include "support/Paths.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace clang::tidy::cuda::driver {
+
+/// Searches a project's text for the files that a new signature would break.
+class FunctionUsers {
+public:
+  /// A source file below \p Root that \p Fix leaves alone and that uses the
+  /// function \p Name without defining its own. It declares it, or it names it
+  /// and \p Includes the definition. Empty if there is none.
+  std::string find(StringRef Name, ArrayRef<Edit> Fix, StringRef Root,
+                   llvm::function_ref<bool(StringRef File)> Includes);
+
+private:
+  const Strings &filesOf(StringRef Root);
+
+  llvm::StringMap<Strings> Files;
+  llvm::StringMap<std::string> Texts;
+};
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_PROJECT_FUNCTIONUSERS_H
