@@ -85,6 +85,11 @@ private:
   bool simpleStatement(Words Text) {
     if (truth(Text).has_value())
       return true;
+    if (!Text.empty() && Text.front() == "(") {
+      // Brackets with more after them are a cast.
+      const Words Inner = takeGroup(Text);
+      return simpleStatement(Text.empty() ? Inner : Text);
+    }
     Words Rest = Text.drop_until([](StringRef Word) { return Word == "("; });
     const Words Callee = Text.drop_back(Rest.size());
     // A declaration without a call in it.

@@ -232,7 +232,7 @@ std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
                       }) &&
         isAlwaysThere(C, In, Loc) && findsItsNames(C, Shape, In, Loc) &&
         delegatesCheck(C, Shape, In, Loc, Kind))
-      return Checker{C.Name, C.Extra, Shape.FitsUnbraced};
+      return Checker{C.Name, C.Extra, Shape.FitsUnbraced, C.Uses > 0};
   }
   return std::nullopt;
 }

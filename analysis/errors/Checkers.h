@@ -18,6 +18,8 @@ struct Checker {
   /// What follows the call among its arguments; `{}` stands for a description.
   std::string Extra;
   bool FitsUnbraced = true;
+  /// The project has chosen it, and has not only defined it.
+  bool IsChosen = true;
 };
 
 class Checkers {

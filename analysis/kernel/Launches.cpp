@@ -58,6 +58,11 @@ WrittenLaunches writtenLaunchesOf(Unit &TU, const FunctionDecl *Kernel) {
         Result.Sites.emplace_back(Call.In, Written);
   }
 
+  // One launch in a macro's body stands for all its uses, seen or not.
+  for (const auto &[In, Call] : Result.Sites)
+    Result.UsedOtherwise |= SM.getFileLoc(Call->getRParenLoc()) !=
+                            SM.getSpellingLoc(Call->getRParenLoc());
+
   // The text has the last word: it also shows a launch in a branch of `#if` or
   // `if constexpr` that this build leaves out, and a table of kernel pointers.
   llvm::SmallSetVector<FileID, 4> Files;

@@ -21,13 +21,19 @@ WrittenArray::WrittenArray(const VarDecl *Var)
     if (const auto Named = Element.getAs<TypedefTypeLoc>()) {
       if (IsOwn)
         Alias = Named.getSourceRange();
-      IsUnderstood = Named.getDecl()->getTypeSourceInfo();
       ElementScope = Named.getDecl()->getDeclContext();
+      // A macro or a template's argument may pick another type.
+      IsUnderstood = Named.getDecl()->getTypeSourceInfo() &&
+                     Named.getBeginLoc().isFileID() &&
+                     Named.getNameLoc().isFileID() &&
+                     !isa<ClassTemplateSpecializationDecl>(ElementScope);
+      Pieces.append({Named.getNameLoc(), Named.getDecl()->getLocation()});
       if (IsUnderstood)
         Element = Named.getDecl()->getTypeSourceInfo()->getTypeLoc();
       continue;
     }
     if (const auto Array = Element.getAs<ArrayTypeLoc>()) {
+      Pieces.push_back(Array.getLBracketLoc());
       if (IsOwn)
         Brackets.push_back(Array.getBracketsRange());
       if (!std::exchange(Decays, false))
@@ -56,6 +62,17 @@ WrittenArray::WrittenArray(const VarDecl *Var)
     Inherited += Element.getType().getLocalQualifiers();
 }
 
+bool WrittenArray::holdsAt(Unit &TU, SourceLocation Loc) const {
+  auto Reaches = [&](SourceLocation Piece) {
+    return TU.get<Directives>().reaches(Loc, Piece);
+  };
+  return IsUnderstood && llvm::all_of(Pieces, Reaches) &&
+         Reaches(Element.getBeginLoc()) &&
+         llvm::all_of(Lengths, [&](const Length &L) {
+           return L.Value && Reaches(L.Value->getBeginLoc());
+         });
+}
+
 std::optional<std::vector<std::string>>
 WrittenArray::lengthsAt(Unit &TU, Names::Place To, size_t First) const {
   Edits Reader(TU.Context);
@@ -72,14 +89,14 @@ WrittenArray::lengthsAt(Unit &TU, Names::Place To, size_t First) const {
     if (Text.empty() || StringRef(Text).contains("//"))
       return std::nullopt;
   }
-  return IsUnderstood ? std::optional(Factors) : std::nullopt;
+  return holdsAt(TU, To.Loc) ? std::optional(Factors) : std::nullopt;
 }
 
 std::optional<std::string> WrittenArray::elementAt(Unit &TU,
                                                    Names::Place To) const {
   // A declarator, as of a pointer, would not stand in one piece.
   const TypeLoc Plain = Element.getUnqualifiedLoc();
-  if (!IsUnderstood || Plain.getNextTypeLoc() ||
+  if (!holdsAt(TU, To.Loc) || Plain.getNextTypeLoc() ||
       !TU.get<Names>().meansTheSame(Plain.getSourceRange(), ElementScope, To))
     return std::nullopt;
   const std::string Text = Edits(TU.Context).text(Plain.getSourceRange());

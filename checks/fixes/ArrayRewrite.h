@@ -34,7 +34,12 @@ private:
     const DeclContext *Scope;
   };
 
+  /// Whether every build that compiles \p Loc declares the type so.
+  bool holdsAt(Unit &TU, SourceLocation Loc) const;
+
   const VarDecl *Var;
+  /// Where the pieces of the type are written.
+  SmallVector<SourceLocation, 4> Pieces;
   SmallVector<Length, 2> Lengths;
   TypeLoc Element;
   const DeclContext *ElementScope;

@@ -95,7 +95,8 @@ std::optional<CheckedCall> checkedCall(Unit &TU, Site At, StringRef Function,
                    : TU.get<Checkers>().usableAt(*At.In, At.At, Kind);
   if (!Own && IsConfigured)
     return std::nullopt;
-  if (!Own && Kind.isRuntime() && takeTorchCheckers(TU, Loc, Fix))
+  if (!(Own && Own->IsChosen) && Kind.isRuntime() &&
+      takeTorchCheckers(TU, Loc, Fix))
     Own = Checker{TorchChecker.str()};
   if (!Own)
     return addChecker(TU, At, Loc, Kind, Fix);

@@ -5,22 +5,49 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fixes/FlatParameter.h"
+#include "analysis/ast/Directives.h"
 #include "analysis/kernel/Launches.h"
 #include "checks/fixes/ArrayRewrite.h"
 #include "checks/fixes/Uses.h"
 
 namespace clang::tidy::cuda {
 
+/// The names in those parts of \p Kernel that only some builds compile. There
+/// they may declare something that hides a name which the fix writes.
+static llvm::DenseSet<StringRef> conditionalNames(Unit &TU,
+                                                  const Body &Kernel) {
+  auto &Text = TU.get<Directives>();
+  const SourceRange Whole = Kernel.Function->getBody()->getSourceRange();
+  llvm::DenseSet<StringRef> Found;
+  forEachRawToken(TU.Context, Whole.getBegin(), Whole.getEnd(),
+                  [&](const Token &T) {
+                    if (T.is(tok::raw_identifier) &&
+                        Text.conditionsAt(T.getLocation()) !=
+                            Text.conditionsAt(Whole.getBegin()))
+                      Found.insert(T.getRawIdentifier());
+                  });
+  return Found;
+}
+
 static void flattenUses(Unit &TU, const Body &Kernel,
                         const ParmVarDecl *Parameter, Edits &Fix) {
   const WrittenArray Type(Parameter);
   if (!allUsesAreVisible(TU, Kernel, Parameter))
     return Fix.withhold();
+  const llvm::DenseSet<StringRef> Conditional = conditionalNames(TU, Kernel);
   for (const Expr *Use : Kernel.usesOf(Parameter)) {
     const auto Lengths =
         Type.lengthsAt(TU, {Kernel.Function, Use->getExprLoc()});
     if (!Lengths)
       return Fix.withhold();
+    for (const StringRef Length : *Lengths)
+      for (StringRef Rest = Length; !Rest.empty();) {
+        const StringRef Word = Rest.take_while(
+            [](char C) { return isAsciiIdentifierContinue(C); });
+        if (Conditional.contains(Word))
+          Fix.askForReview();
+        Rest = Rest.substr(Word.size() + 1);
+      }
     flatten(TU, Kernel, Use, *Lengths, "", Fix);
   }
   // Only an instantiation shows what a template's subscripts are.

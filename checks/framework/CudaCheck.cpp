@@ -119,7 +119,7 @@ Finding &Finding::measure(int64_t Amount) {
 Finding &Finding::fix(std::string Text, Edits Changes) {
   // Alone, the plugin cannot know that no other file uses a function.
   const bool IsSafe = !Changes.needsReview() &&
-                      (ServesDriver || Changes.changedSignature().empty());
+                      (ServesDriver || !Changes.changesPublicSignature());
   return suggest(IsSafe ? "" : std::move(Text), std::move(Changes));
 }
 

@@ -105,10 +105,10 @@ bool Edits::isValid() const {
 
 void Edits::assumeNoOtherUsers(const FunctionDecl *Function) {
   const SourceManager &SM = Context->getSourceManager();
-  if (Function->isExternallyVisible() ||
-      !SM.getFilename(SM.getExpansionLoc(Function->getLocation()))
-           .ends_with(".cu"))
-    Signature = nameOf(Function);
+  Signature = nameOf(Function);
+  IsPublic = Function->isExternallyVisible() ||
+             !SM.getFilename(SM.getExpansionLoc(Function->getLocation()))
+                  .ends_with(".cu");
 }
 
 void Edits::insert(SourceLocation Loc, StringRef Text) {

@@ -60,6 +60,7 @@ public:
   bool isValid() const;
   bool needsReview() const { return NeedsReview; }
   StringRef changedSignature() const { return Signature; }
+  bool changesPublicSignature() const { return IsPublic; }
   StringRef helper() const { return Helper; }
   ArrayRef<FixItHint> hints() const { return Hints; }
   ArrayRef<FixItHint> sharedHints() const { return Shared; }
@@ -71,7 +72,7 @@ private:
   std::vector<FixItHint> Hints, Shared;
   std::set<std::tuple<SourceLocation, SourceLocation, std::string>> Made;
   StringRef Signature, Helper;
-  bool Valid = true, NeedsReview = false;
+  bool Valid = true, NeedsReview = false, IsPublic = false;
 };
 
 /// \p Wanted, with a number added if the file of \p Loc already uses the name.

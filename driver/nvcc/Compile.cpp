@@ -29,6 +29,9 @@ Strings Compile::argumentsFor(std::optional<Target> Device) const {
   Strings All = Arguments;
   for (const std::string &Folder : IncludeDirs)
     All.push_back("-I" + Folder);
+  // Clang has no language for a CUDA header, and takes it for a source.
+  if (isCuda() && isHeaderPath(File))
+    All.push_back("-Wno-pragma-once-outside-header");
   if (Device)
     llvm::append_range(All, deviceFlags(*Device));
   else if (isCuda())
@@ -332,9 +335,6 @@ Expected<Compile> Translator::translate(const tooling::CompileCommand &Command,
       C.ToolkitDirs.push_back(Directory);
     }
   }
-  // Clang has no language for a CUDA header, and would take it for a source.
-  if (IsCuda && isHeaderPath(C.File))
-    C.Arguments.push_back("-Wno-pragma-once-outside-header");
   // A CUDA file has these from the prelude.
   if (Kit && C.IsNvcc && !IsCuda)
     llvm::append_values(C.Arguments,

@@ -273,15 +273,17 @@ std::string Project::withholdIfUsedElsewhere(Finding &F) {
   if (F.Signature.empty() || Fix.empty())
     return "";
   const std::string &Home = F.Main.File;
+  auto Reaches = [&](StringRef From, StringRef To) {
+    return Scanner.reach(guessedJob(From, {}).Work.Command)
+        .Headers.contains(To);
+  };
+  // A header may leave the include to its own includers.
   auto Includes = [&](StringRef File) {
-    const Job Guessed = guessedJob(File, {});
-    const auto &Headers = Scanner.reach(Guessed.Work.Command).Headers;
-    // A header may leave the include to its own includers.
     return llvm::any_of(
                Fix,
-               [&](const Edit &E) { return Headers.contains(E.Where.File); }) ||
-           (isHeaderPath(File) && isHeaderPath(Home) &&
-            hasAnyOf(File, {F.Signature + "<"}));
+               [&](const Edit &E) { return Reaches(File, E.Where.File); }) ||
+           (isHeaderPath(File) && hasAnyOf(File, {F.Signature + "<"}) &&
+            (isHeaderPath(Home) || Reaches(Home, File)));
   };
   std::string User = Users.find(F.Signature, Fix, rootFor(Home), Includes);
   if (!User.empty())

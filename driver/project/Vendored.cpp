@@ -24,11 +24,10 @@ static bool isVendorName(StringRef Folder) {
 }
 
 Vendored::Vendored(ArrayRef<std::string> Named) {
-  for (const std::string &Given : Named) {
-    const std::string Path = absolutePath(Given);
-    for (StringRef At = Path; !At.empty(); At = path::parent_path(At))
-      Known[At] = false;
-  }
+  for (const std::string &Given : Named)
+    for (const std::string &Path : {absolutePath(Given), realPath(Given)})
+      for (StringRef At = Path; !At.empty(); At = path::parent_path(At))
+        Known[At] = false;
 }
 
 bool Vendored::holds(StringRef Folder) {

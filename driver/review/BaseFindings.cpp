@@ -9,23 +9,15 @@
 namespace clang::tidy::cuda::driver {
 
 Baseline findingsOfBase(ArrayRef<std::pair<Job, Result>> Results,
-                        Change &Changed, const std::string &Root,
-                        const Options &O) {
+                        Change &Changed, Identifier &Names, const Options &O) {
   Baseline Known;
   llvm::StringSet<> Read;
-  auto Take = [&](const Job &J, Result R) {
-    SourceTexts Texts;
-    const Overlay Old(J.Work.Unsaved);
-    llvm::StringSet<> Placed;
-    Identifier Names(Root, Texts);
+  auto Take = [&](const Job &, Result R) {
     for (Finding &F : R.Findings) {
-      for (Message &M : F.messages())
-        if (const UnsavedFile *File = Old.find(M.File)) {
-          M.File = Changed.renamed(M.File);
-          if (Placed.insert(M.File).second)
-            Texts.set(M.File, File->Text);
-        }
-      Known.add(F, Names);
+      F.Parts.push_back(F.Main);
+      for (Message &Place : std::exchange(F.Parts, {}))
+        if (Changed.moveToPresent(F.Main = std::move(Place)))
+          Known.add(F, Names);
     }
     for (const InputFile &File : R.Used.Files)
       Read.insert(absolutePath(File.Path));

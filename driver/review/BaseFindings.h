@@ -16,8 +16,7 @@ namespace clang::tidy::cuda::driver {
 /// that names files from \p Root. Only jobs that have a finding outside the
 /// changed lines are analysed again, with the base's text laid over the disk.
 Baseline findingsOfBase(ArrayRef<std::pair<Job, Result>> Results,
-                        Change &Changed, const std::string &Root,
-                        const Options &O);
+                        Change &Changed, Identifier &Names, const Options &O);
 
 } // namespace clang::tidy::cuda::driver
 

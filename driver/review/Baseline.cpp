@@ -132,7 +132,8 @@ static Identity loosely(const Identity &Exact) {
   return {Exact.Path, Exact.Check, withoutSpace(Exact.Code)};
 }
 
-BaselineMatcher::BaselineMatcher(const Baseline &Known) {
+BaselineMatcher::BaselineMatcher(const Baseline &Known, bool LinesMove)
+    : LinesMove(LinesMove) {
   for (const auto &[Place, Limit] : Known.Entries)
     Unclaimed[loosely(Place)][Place.Context] = Limit;
 }
@@ -162,7 +163,7 @@ BaselineMatcher::removeKnown(std::vector<Finding> &Findings,
     for (const bool Parts : {false, true})
       for (const ArrayRef<Identity> All : Identities)
         for (const Identity &Own : Parts ? All.drop_front() : All.take_front())
-          claim(Own, Exactly);
+          claim(Own, Exactly || !LinesMove);
 
   std::vector<Finding> New, Known;
   for (auto [F, All] : llvm::zip(Findings, Identities)) {

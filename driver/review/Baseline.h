@@ -37,7 +37,8 @@ std::string baselineRoot(StringRef Path);
 /// Lets each entry of a baseline hide one fault, while that does not grow.
 class BaselineMatcher {
 public:
-  explicit BaselineMatcher(const Baseline &Known);
+  /// Unless \p LinesMove, an entry holds for its own place alone.
+  explicit BaselineMatcher(const Baseline &Known, bool LinesMove = true);
 
   /// Takes the known ones out of \p Findings, and returns them. Compile errors
   /// stay. A known finding with a new part becomes a finding about that part.
@@ -48,6 +49,7 @@ private:
   using Size = std::optional<int64_t>;
   void claim(const Identity &Own, bool Exactly);
 
+  bool LinesMove;
   /// The contexts of the entries, by their identity without context or spaces.
   std::map<Identity, std::map<std::string, Size>> Unclaimed;
   /// A place may be met again, through another file or in another message.

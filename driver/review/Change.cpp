@@ -143,9 +143,20 @@ std::vector<UnsavedFile> Change::baseOf(const Inputs &Used) {
   return Old;
 }
 
-std::string Change::renamed(const std::string &File) const {
-  const auto New = NewNames.find(realPath(File));
-  return New == NewNames.end() ? File : New->second;
+bool Change::moveToPresent(Message &M) {
+  const FileChange *What = M.File.empty() ? nullptr : find(M.File);
+  if (!What)
+    return true;
+  if (const auto New = NewNames.find(realPath(M.File));
+      What->IsGone && New != NewNames.end())
+    What = find(M.File = New->second);
+  const std::optional<unsigned> Line = What->lineNow(M.Line);
+  if (What->IsGone || !Line || !*Line || *Line > Texts[M.File].lineCount())
+    return false;
+  // A column counts a byte order mark, which a line's start skips.
+  M.Offset =
+      (*Line > 1 ? Texts[M.File].lineStart(*Line - 1) : 0) + M.Column - 1;
+  return true;
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -27,8 +27,9 @@ public:
   /// The base's text of the changed files in \p Used, and of those that are
   /// gone. A new file keeps the text that it has.
   std::vector<UnsavedFile> baseOf(const Inputs &Used);
-  /// Where the file is now that the base has at \p File.
-  std::string renamed(const std::string &File) const;
+  /// Moves \p M, a place in the base, to where its line is now. Returns false
+  /// if the line is gone.
+  bool moveToPresent(Message &M);
   /// Null if \p File did not change.
   const FileChange *find(StringRef File);
 

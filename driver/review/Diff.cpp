@@ -14,6 +14,17 @@ bool FileChange::touches(unsigned First, unsigned Last) const {
   return IsWhole || (Next != Lines.end() && *Next <= Last);
 }
 
+std::optional<unsigned> FileChange::lineNow(unsigned Old) const {
+  const auto Next = llvm::lower_bound(Removed, Old);
+  if (Next != Removed.end() && *Next == Old)
+    return std::nullopt;
+  const unsigned Kept = Old - (Next - Removed.begin());
+  const auto After = llvm::partition_point(Added, [&](const unsigned &Line) {
+    return Line - (&Line - Added.data()) <= Kept;
+  });
+  return Kept + (After - Added.begin());
+}
+
 /// Git writes a name with odd characters as a C string.
 static std::string unquote(StringRef Name) {
   if (!Name.consume_front("\"") || !Name.consume_back("\""))
@@ -57,6 +68,8 @@ public:
             " of git's diff is malformed or cut short");
     finishFile();
     for (auto &[Path, Change] : Files) {
+      llvm::sort(Change.Added);
+      llvm::sort(Change.Removed);
       llvm::sort(Change.Lines);
       Change.Lines.erase(llvm::unique(Change.Lines), Change.Lines.end());
     }
@@ -130,17 +143,20 @@ private:
       char Kind = Line.empty() ? ' ' : Line.front();
       if (Kind == '-' && OldLeft) {
         --OldLeft;
+        Current.Removed.push_back(OldStart++);
         OnlyRemoved = true;
       } else if (Kind == '+' && NewLeft) {
         --NewLeft;
         OnlyRemoved = false;
         // This line is all that tells of edits inside a submodule.
         Current.IsWhole |= Line.starts_with("+Subproject commit ");
+        Current.Added.push_back(At);
         Current.Lines.push_back(At++);
       } else if (Kind == ' ' && OldLeft && NewLeft) {
         NoteRemoval();
         --OldLeft;
         --NewLeft;
+        ++OldStart;
         ++At;
       } else if (Kind != '\\') {
         return false;

@@ -21,6 +21,11 @@ struct FileChange {
   /// Its path in the base, from the root; empty if it is new.
   std::string OldPath;
 
+  /// Ascending numbers of the new lines, and in the base of the removed ones.
+  std::vector<unsigned> Added, Removed;
+
+  /// The number now of the base's line \p Old, unless that was removed.
+  std::optional<unsigned> lineNow(unsigned Old) const;
   bool touches(unsigned First, unsigned Last) const;
 };
 

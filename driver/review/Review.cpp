@@ -84,8 +84,9 @@ void Review::analyse(ArrayRef<Job> Jobs, ResultHandler Deliver) {
   runJobsAndHeaders(Jobs, O, [&](const Job &J, Result R) {
     Results.emplace_back(J, std::move(R));
   });
-  InBase.emplace(findingsOfBase(Results, *Changed, Root, O));
   NamesInCheckout.emplace(Root, Texts);
+  InBase.emplace(findingsOfBase(Results, *Changed, *NamesInCheckout, O),
+                 /*LinesMove=*/false);
   for (auto &[J, R] : Results)
     Deliver(J, std::move(R));
 }

@@ -56,6 +56,24 @@ __global__ void converted(Row *p) { p[1][2] = 0; } // WARN: points to arrays
 // SAFE: traced(Row *p)
 // SAFE: converted(Row *p)
 
+#ifdef LARGE
+typedef float Tile[64];
+#else
+typedef float Tile[16];
+#endif
+__global__ void byBuild(Tile *p) { p[1][2] = 0; } // WARN: points to arrays
+__global__ void inMacro(Row *p) { p[1][2] = 0; }  // WARN: points to arrays
+#define LAUNCH(rows) inMacro<<<1, 1>>>(rows)
+__global__ void hidden(Row *p) { // WARN: points to arrays
+#ifdef NARROW
+  const int Width = 2;
+#endif
+  p[1][2] = 0;
+}
+// SAFE: byBuild(Tile *p)
+// SAFE: inMacro(Row *p)
+// SAFE: hidden(Row *p)
+
 // The text of an assertion is printed.
 __global__ void asserted(Row *p) { assert(p[1][2] > 0); } // WARN: points to arrays
 // SAFE: asserted(Row *p)
@@ -78,5 +96,9 @@ int main() {
   noted<<<1, 1>>>(rows);
   traced<<<1, 1>>>(rows);
   converted<<<1, 1>>>(picture);
+  byBuild<<<1, 1>>>(nullptr);
+  LAUNCH(rows);
+  LAUNCH(rows + 1);
+  hidden<<<1, 1>>>(rows);
   asserted<<<1, 1>>>(rows);
 }

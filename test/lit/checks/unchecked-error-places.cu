@@ -9,7 +9,7 @@ inline void raise(cudaError_t status, int) {
   reset();
   throw std::runtime_error(cudaGetErrorString(status));
 }
-#define CHECK(c) raise((c), __LINE__)
+#define CHECK(c) (raise(c, __LINE__))
 
 static void restore() { cudaSetDevice(11); }      // WARN: dropped
 struct Guard { ~Guard() { cudaSetDevice(12); } }; // WARN: dropped

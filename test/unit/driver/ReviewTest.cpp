@@ -80,6 +80,29 @@ TEST(Baseline, FormatOneOpensWholeAndIsWrittenBack) {
   EXPECT_EQ(Old.print(), "# cuda-tidy baseline, format 2\n" + Entry + "\n");
 }
 
+TEST(Diff, FollowsEachKeptLine) {
+  std::mt19937 Random(1);
+  for (int Trial = 0; Trial < 200; ++Trial) {
+    std::string Body;
+    std::vector<std::optional<unsigned>> Expected;
+    unsigned Now = 0;
+    for (int Step = 0; Step < 12; ++Step) {
+      const char Kind = "+- "[Random() % 3];
+      Body += std::string{Kind, '\n'};
+      Now += Kind != '-';
+      if (Kind != '+')
+        Expected.push_back(Kind == ' ' ? std::optional(Now) : std::nullopt);
+    }
+    if (!Now || Expected.empty())
+      continue;
+    const Diff Files = llvm::cantFail(parseDiff(
+        "diff --git a/f b/f\n@@ -1," + std::to_string(Expected.size()) +
+        " +1," + std::to_string(Now) + " @@\n" + Body));
+    for (const auto &[Index, Line] : llvm::enumerate(Expected))
+      ASSERT_EQ(Files.at("f").lineNow(Index + 1), Line) << Body;
+  }
+}
+
 TEST(LineHashes, AreGitHubs) {
   EXPECT_THAT(lineHashes(""), testing::ElementsAre("c129715d7a2bc9a3:1"));
   EXPECT_EQ(lineHashes("a \tb\r\nc\rd"), lineHashes("ab\nc\nd"));
