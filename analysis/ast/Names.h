@@ -8,6 +8,7 @@
 #define CUDA_TIDY_ANALYSIS_AST_NAMES_H
 
 #include "analysis/ast/Unit.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace clang::tidy::cuda {
 

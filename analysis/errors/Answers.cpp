@@ -21,17 +21,34 @@ static bool isProbe(const FunctionDecl *Function) {
                             apiName(Function));
 }
 
-/// Whether the statement after \p Call only reads the last error, to clear it.
-static bool isClearedNext(const Body &In, const CallExpr *Call) {
-  const auto At = In.pointOf(Call);
-  for (unsigned I = At ? At->Index + 1 : 0; At && I < At->Block->size(); ++I)
-    if (const auto Element = (*At->Block)[I].getAs<CFGStmt>())
+/// The next call that runs after \p At, if no branch comes first.
+static const CallExpr *nextCall(Body::Point At) {
+  for (unsigned I = At.Index + 1; I < At.Block->size(); ++I)
+    if (const auto Element = (*At.Block)[I].getAs<CFGStmt>())
       if (const auto *Next = dyn_cast<CallExpr>(Element->getStmt()))
-        return apiName(calleeOf(Next)) == "cudaGetLastError" &&
-               (In.isStatement(Next) ||
-                (isa_and_nonnull<ExplicitCastExpr>(In.user(Next)) &&
-                 In.isStatement(In.user(Next))));
-  return false;
+        return Next;
+  return nullptr;
+}
+
+static bool clearsLastError(const Body &In, const CallExpr *Call) {
+  return Call && apiName(calleeOf(Call)) == "cudaGetLastError" &&
+         (In.isStatement(Call) ||
+          (isa_and_nonnull<ExplicitCastExpr>(In.user(Call)) &&
+           In.isStatement(In.user(Call))));
+}
+
+/// Whether \p E is what the pointer \p Address points to.
+static bool isPointee(const ASTContext &Context, const Expr *E,
+                      const Expr *Address) {
+  auto Shape = [&](const Expr *Part) {
+    llvm::FoldingSetNodeID ID;
+    Part->IgnoreParenCasts()->Profile(ID, Context, /*Canonical=*/true);
+    return ID;
+  };
+  if (const Expr *Named = operandOf(Address, UO_AddrOf))
+    return Shape(E) == Shape(Named);
+  const Expr *Pointer = operandOf(E, UO_Deref);
+  return Pointer && Shape(Pointer) == Shape(Address);
 }
 
 /// Whether \p Use only asks if its variable is zero, or else \p Unset.
@@ -58,15 +75,14 @@ static bool isTest(const Body &In, const Expr *Use,
   return isa_and_nonnull<IfStmt, WhileStmt, ForStmt, DoStmt>(User);
 }
 
-/// Whether every path from \p Call tests \p Output before any other use.
-static bool isTestedNext(const Body &In, const CallExpr *Call,
+/// Whether every path from \p Start tests \p Output before any other use.
+static bool isTestedNext(const Body &In, Body::Point Start,
                          const VarDecl *Output,
                          llvm::function_ref<bool(const Expr *)> IsTest) {
-  const auto Start = In.pointOf(Call);
-  if (!Start || llvm::none_of(In.usesOf(Output), IsTest))
+  if (llvm::none_of(In.usesOf(Output), IsTest))
     return false;
   bool Tested = false;
-  SmallVector<Body::Point, 8> Work{{Start->Block, Start->Index + 1}};
+  SmallVector<Body::Point, 8> Work{{Start.Block, Start.Index + 1}};
   llvm::SmallPtrSet<const CFGBlock *, 8> Seen;
   while (!Work.empty()) {
     const auto [Block, From] = Work.pop_back_val();
@@ -94,7 +110,20 @@ bool isFailureAnAnswer(const Body &In, const CallExpr *Call) {
   if (!isLibrary(Callee) || !Call->getNumArgs() ||
       (Row && !Allocates && Row->Does != Role::Register))
     return false;
-  if (!Allocates && isClearedNext(In, Call))
+  const auto At = In.pointOf(Call);
+  if (!At)
+    return false;
+  const CallExpr *Next = nextCall(*At);
+  if (!Allocates && clearsLastError(In, Next))
+    return true;
+  // A member or an element is followed no further than the next branch.
+  if (Allocates && !Next &&
+      anyStmt(At->Block->getLastCondition(), [&](const Stmt *S) {
+        const auto *E = dyn_cast<Expr>(S);
+        return E && E->isGLValue() && !isa<DeclRefExpr, ParenExpr>(E) &&
+               isPointee(Callee->getASTContext(), E, Call->getArg(0)) &&
+               isTest(In, E, std::nullopt, /*AnyConstant=*/false);
+      }))
     return true;
   const Expr *Named = operandOf(Call->getArg(0), UO_AddrOf);
   const VarDecl *Output =
@@ -105,7 +134,7 @@ bool isFailureAnAnswer(const Body &In, const CallExpr *Call) {
   if (Probes && IsPreset)
     return true;
   return (Probes || Allocates || IsPreset) &&
-         isTestedNext(In, Call, Output, [&](const Expr *Use) {
+         isTestedNext(In, *At, Output, [&](const Expr *Use) {
            return isTest(In, Use,
                          constantOf(Output->getASTContext(), Output->getInit()),
                          Probes);

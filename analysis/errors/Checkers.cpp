@@ -87,7 +87,7 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
   if (Known == Found.end())
     Known = Found.insert(Known, Seen);
   ++Known->Uses;
-  Known->UsedIn.insert(&In);
+  Known->UsedIn.try_emplace(&In, Range.getBegin());
   Known->UsedUnder.emplace(SM.getFileID(Range.getBegin()),
                            TU.get<Directives>().conditionsAt(Range.getBegin()));
 }
@@ -173,7 +173,11 @@ bool Checkers::findsItsNames(const Candidate &C, const CheckerShape &Shape,
       const bool IsLocal =
           isa<VarDecl, FieldDecl>(D) &&
           !D->getDeclContext()->getRedeclContext()->isFileContext();
-      return (IsLocal && !C.UsedIn.contains(&In)) ||
+      // A local must be the very one that a use nearby means.
+      const auto Use = C.UsedIn.find(&In);
+      return (IsLocal && (Use == C.UsedIn.end() ||
+                          Meant != TU.get<Names>().lookup(
+                                       {In.Function, Use->second}, Path))) ||
              mayCall(D->getAsFunction(), In);
     });
   });
@@ -209,11 +213,22 @@ bool Checkers::delegatesCheck(const Candidate &C, const CheckerShape &Shape,
 }
 
 /// Whether a variable of the checker's would hide a name in \p Call.
-static bool captures(const CheckerShape &Shape, const Expr *Call) {
-  return !isa<CUDAKernelCallExpr>(Call) && anyStmt(Call, [&](const Stmt *S) {
-    return isa<DeclRefExpr, MemberExpr>(S) &&
-           Shape.Declared.contains(nameOf(storageOf(cast<Expr>(S))));
-  });
+static bool captures(Unit &TU, const CheckerShape &Shape, const Expr *Call) {
+  auto IsDeclared = [&](StringRef Word) {
+    return Shape.Declared.contains(Word);
+  };
+  const SourceManager &SM = TU.Context.getSourceManager();
+  return !isa<CUDAKernelCallExpr>(Call) &&
+         anyRawToken(TU.Context, SM.getFileLoc(Call->getBeginLoc()),
+                     SM.getFileLoc(Call->getEndLoc()), [&](const Token &T) {
+                       return T.is(tok::raw_identifier) &&
+                              (IsDeclared(T.getRawIdentifier()) ||
+                               TU.get<Directives>().anyExpansion(
+                                   T.getRawIdentifier(),
+                                   [&](const Directives::Definition &D) {
+                                     return llvm::any_of(D.Words, IsDeclared);
+                                   }));
+                     });
 }
 
 std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
@@ -225,7 +240,8 @@ std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
       continue;
     const CheckerShape &Shape = shapeAt(C, Loc);
     if (Shape.IsChecker && (C.Kind || !Shape.Kind || Shape.Kind == &Kind) &&
-        (!Shape.Returns || C.UsedIn.contains(&In)) && !captures(Shape, Call) &&
+        (!Shape.Returns || C.UsedIn.contains(&In)) &&
+        !captures(TU, Shape, Call) &&
         llvm::none_of(Shape.Macros.keys(),
                       [&](StringRef Name) {
                         return TU.get<Directives>().varies(Name);
@@ -242,7 +258,7 @@ std::optional<Checker> Checkers::named(StringRef Name, const Body &In,
   const SourceLocation Loc =
       TU.Context.getSourceManager().getFileLoc(Call->getEndLoc());
   const CheckerShape &Shape = shapeAt({Name.str()}, Loc);
-  if (captures(Shape, Call) ||
+  if (captures(TU, Shape, Call) ||
       (!TU.get<Names>().macroAt(Loc, lastName(Name)) &&
        TU.get<Names>().lookup({In.Function, Loc}, Name).empty()))
     return std::nullopt;

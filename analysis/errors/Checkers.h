@@ -42,7 +42,8 @@ private:
     /// Null if nothing uses it yet.
     const StatusKind *Kind = nullptr;
     unsigned Uses = 0;
-    llvm::DenseSet<const Body *> UsedIn;
+    /// Its first use in each function.
+    std::map<const Body *, SourceLocation> UsedIn;
     std::set<std::pair<FileID, Directives::Conditions>> UsedUnder;
   };
 

@@ -31,9 +31,15 @@ void Unstoppable::findRegions(const Body &Code) {
     forEachRawToken(
         TU.Context, Text.getBegin(), Text.getEnd(), [&](const Token &T) {
           if (T.isAtStartOfLine())
-            InDirective = T.is(tok::hash);
+            InDirective =
+                T.is(tok::hash) || (T.is(tok::raw_identifier) &&
+                                    T.getRawIdentifier() == "_Pragma");
           if (InDirective)
-            Opens |= T.is(tok::raw_identifier) && T.getRawIdentifier() == "omp";
+            Opens |= T.is(tok::string_literal)
+                         ? StringRef(T.getLiteralData(), T.getLength())
+                               .starts_with("\"omp ")
+                         : T.is(tok::raw_identifier) &&
+                               T.getRawIdentifier() == "omp";
           else if (std::exchange(Opens, false))
             Parallel.insert(T.getLocation());
         });

@@ -66,6 +66,12 @@ static void suggestWrap(Unit &TU, const LostStatus &Lost, StringRef Configured,
   if (!Check ||
       (!Check->FitsUnbraced && !isa<CompoundStmt>(Lost.In->user(Lost.Call))))
     return;
+  // A macro's argument can hold no directive.
+  if (anyRawToken(TU.Context,
+                  Fix.locate(Lost.Call->getSourceRange()).getBegin(),
+                  Lost.Call->getRParenLoc(),
+                  [](const Token &T) { return T.is(tok::hash); }))
+    return;
   // A macro would take `f<A, B>()` for two arguments.
   const bool Comma = StringRef(Fix.text(Lost.Call->getCallee())).contains(',');
   Fix.insertBefore(Lost.Call, Check->Before + (Comma ? "(" : ""));

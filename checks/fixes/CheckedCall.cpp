@@ -8,6 +8,7 @@
 #include "analysis/ast/Names.h"
 #include "analysis/errors/Unstoppable.h"
 #include "checks/framework/Wording.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Lex/HeaderSearch.h"
 
 namespace clang::tidy::cuda {
@@ -37,7 +38,9 @@ static constexpr llvm::StringLiteral TorchHeader = "c10/cuda/CUDAException.h";
 
 static bool mayStop(Unit &TU, Site At) {
   // A host-only checker would not compile for the device.
-  return !runsOnDevice(At.In->Function) && !At.In->Function->isConstexpr() &&
+  return !runsOnDevice(At.In->Function) &&
+         (!At.In->Function->isConstexpr() ||
+          isLambdaCallOperator(At.In->Function)) &&
          !TU.get<Unstoppable>().holds(*At.In, At.At);
 }
 

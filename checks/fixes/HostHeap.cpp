@@ -165,7 +165,7 @@ static void rewrite(Unit &TU, const Body &In, const DeclStmt *Declaration,
   SourceLocation From = First->getLocation();
   for (const Decl *D : Declaration->decls()) {
     const auto *Var = dyn_cast<VarDecl>(D);
-    if (!Var)
+    if (!Var || isa<DecompositionDecl>(Var))
       return Fix.withhold();
     if (Var != First)
       Specifiers = StringRef(Common + " " +

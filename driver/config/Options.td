@@ -67,7 +67,7 @@ defm print_passes : Switch<"print-passes", "Print the Clang command of each pass
 defm timeout : Value<"timeout", "<seconds>", "Give up on a file after this long (default: 600; 0: never)">;
 defm memory_limit : Value<"memory-limit", "<MiB>", "Give up on a file that needs more (default: 16384; 0: never)">;
 defm format : Value<"format", "<name>", "Print findings as text (default), sarif, github or gitlab">;
-defm diff : Value<"diff", "<revision>", "Report only on what changed since a git revision">;
+defm diff : Value<"diff", "<revision>", "Report only what is new or changed since a git revision">;
 defm baseline : Value<"baseline", "<file>", "Hide the findings that the file lists">;
 defm write_baseline : Value<"write-baseline", "<file>", "Record the findings in the file instead of reporting them">;
 defm shard : Value<"shard", "<i/n>", "Analyse part i of n, counted from 1">;

@@ -12,9 +12,9 @@
 
 namespace clang::tidy::cuda::driver {
 
-/// The findings that the base has in the files of \p Results, as a baseline
-/// that names files from \p Root. Only jobs that have a finding outside the
-/// changed lines are analysed again, with the base's text laid over the disk.
+/// The findings that the base has in the files of \p Results, as a baseline of
+/// their present places. Only jobs that have a finding outside the changed
+/// lines are analysed again, with the base's text laid over the disk.
 Baseline findingsOfBase(ArrayRef<std::pair<Job, Result>> Results,
                         Change &Changed, Identifier &Names, const Options &O);
 

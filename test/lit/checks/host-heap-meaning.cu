@@ -34,6 +34,8 @@ size_t byOtherBuild() {
   return 0;
 }
 void byJump(jmp_buf back) { float a[300000]; use(a); longjmp(back, 1); } // WARN: 'a' takes
+struct Whole { char bytes[600000]; };
+void byBinding(Whole &w) { auto [bytes] = w; use(bytes); } // WARN: takes
 namespace own {
 namespace std {}
 void byName() { float a[300000]; use(a); } // WARN: 'a' takes

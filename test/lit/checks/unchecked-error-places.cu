@@ -23,6 +23,21 @@ void parallel(int n) {
   for (int d = 0; d < n; ++d) {
     cudaSetDevice(d); // WARN: dropped
   }
+  _Pragma("omp parallel")
+  cudaSetDevice(16); // WARN: dropped
+}
+
+void shadows(float *p) {
+  CHECK(cudaSetDevice(0));
+  {
+    int raise = 0;
+    cudaSetDevice(17); // WARN: dropped
+  }
+  cudaSetDevice(18 // WARN: dropped
+#ifdef NEXT
+                + 1
+#endif
+  );
 }
 
 void recovers() {
@@ -42,4 +57,6 @@ void record(cudaStream_t s, float *p, cudaGraph_t *graph) {
   // FIXED: {{^}}  cudaStreamEndCapture
   cudaMemset(p, 2, 4); // WARN: dropped
   // FIXED: CHECK(cudaMemset(p, 2, 4));
+  [=] { cudaMemset(p, 3, 4); }(); // WARN: dropped
+  // FIXED: CHECK(cudaMemset(p, 3, 4));
 }

@@ -52,4 +52,9 @@ int main() {
   float total = 0, *sum = nullptr;
   cudaMemcpy(&total, sum, 4, cudaMemcpyDefault); // WARN: dropped
   printf("%g\n", total);
+  {
+    typedef double total;
+#define BYTES sizeof(total)
+    cudaMemset(sum, 0, BYTES); // WARN: dropped
+  }
 }

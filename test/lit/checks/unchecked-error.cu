@@ -128,6 +128,16 @@ float *asMuchAsFits(size_t bytes) {
     cudaMalloc(&p, bytes);
   return p;
 }
+struct Owner {
+  float *data = nullptr;
+  bool reserve(void **more) {
+    cudaMalloc(&data, 4);
+    if (!data) return false;
+    cudaMallocHost(more, 4);
+    if (*more == nullptr) return false;
+    return true;
+  }
+};
 void connect() {
   cudaDeviceEnablePeerAccess(1, 0);
   (void)cudaGetLastError();
