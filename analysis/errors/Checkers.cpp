@@ -23,7 +23,6 @@ Checkers::Checkers(Unit &TU) : TU(TU) {
   llvm::stable_sort(Found, [](const Candidate &A, const Candidate &B) {
     return A.Uses > B.Uses;
   });
-  addUnused();
 }
 
 void Checkers::observe(const Body &In, const CallExpr *Call,
@@ -92,9 +91,9 @@ void Checkers::observe(const Body &In, const CallExpr *Call,
                            TU.get<Directives>().conditionsAt(Range.getBegin()));
 }
 
-/// Adds what is defined like a checker, as this file may be the first to use
-/// it.
-void Checkers::addUnused() {
+/// All that is defined like a checker.
+std::vector<Checkers::Candidate> Checkers::findUnused() {
+  std::vector<Candidate> Defined;
   for (const auto &[Name, All] : TU.get<Directives>().definitions())
     if (const Directives::Definition &D = *All.front();
         D.Parameters.size() == 1 &&
@@ -102,13 +101,14 @@ void Checkers::addUnused() {
          llvm::any_of(D.Words, [](StringRef Word) {
            return Word == "__LINE__" || Word.contains_insensitive("check");
          })))
-      Found.push_back({Name.str()});
+      Defined.push_back({Name.str()});
   for (const Body *Code : TU.functions())
     if (const FunctionDecl *Function = Code->Function;
         Function->getMinRequiredArguments() == 1 && Function->getIdentifier() &&
         !isa<CXXMethodDecl>(Function) &&
         statusKind(Function->getParamDecl(0)->getType()))
-      Found.push_back({Function->getNameAsString()});
+      Defined.push_back({Function->getNameAsString()});
+  return Defined;
 }
 
 bool Checkers::hasStyle(const StatusKind &Kind) const {
@@ -233,9 +233,22 @@ static bool captures(Unit &TU, const CheckerShape &Shape, const Expr *Call) {
 
 std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
                                           const StatusKind &Kind) {
+  return firstFit(Found, In, Call, Kind);
+}
+
+std::optional<Checker> Checkers::definedAt(const Body &In, const Expr *Call,
+                                           const StatusKind &Kind) {
+  if (!Unused)
+    Unused = findUnused();
+  return firstFit(*Unused, In, Call, Kind);
+}
+
+std::optional<Checker> Checkers::firstFit(ArrayRef<Candidate> Candidates,
+                                          const Body &In, const Expr *Call,
+                                          const StatusKind &Kind) {
   const SourceLocation Loc =
       TU.Context.getSourceManager().getFileLoc(Call->getEndLoc());
-  for (const Candidate &C : Found) {
+  for (const Candidate &C : Candidates) {
     if (C.Kind && C.Kind != &Kind)
       continue;
     const CheckerShape &Shape = shapeAt(C, Loc);
@@ -248,7 +261,7 @@ std::optional<Checker> Checkers::usableAt(const Body &In, const Expr *Call,
                       }) &&
         isAlwaysThere(C, In, Loc) && findsItsNames(C, Shape, In, Loc) &&
         delegatesCheck(C, Shape, In, Loc, Kind))
-      return Checker{C.Name, C.Extra, Shape.FitsUnbraced, C.Uses > 0};
+      return Checker{C.Name, C.Extra, Shape.FitsUnbraced};
   }
   return std::nullopt;
 }

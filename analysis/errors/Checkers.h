@@ -18,8 +18,6 @@ struct Checker {
   /// What follows the call among its arguments; `{}` stands for a description.
   std::string Extra;
   bool FitsUnbraced = true;
-  /// The project has chosen it, and has not only defined it.
-  bool IsChosen = true;
 };
 
 class Checkers {
@@ -30,6 +28,9 @@ public:
   /// it, in every build.
   std::optional<Checker> usableAt(const Body &In, const Expr *Call,
                                   const StatusKind &Kind);
+  /// Likewise, among those that are defined and that nothing here uses yet.
+  std::optional<Checker> definedAt(const Body &In, const Expr *Call,
+                                   const StatusKind &Kind);
   /// The checker \p Name, which the user vouches for, if it compiles there.
   std::optional<Checker> named(StringRef Name, const Body &In,
                                const Expr *Call);
@@ -48,7 +49,10 @@ private:
   };
 
   void observe(const Body &In, const CallExpr *Call, const StatusKind &Kind);
-  void addUnused();
+  std::vector<Candidate> findUnused();
+  std::optional<Checker> firstFit(ArrayRef<Candidate> Candidates,
+                                  const Body &In, const Expr *Call,
+                                  const StatusKind &Kind);
   const CheckerShape &shapeAt(const Candidate &C, SourceLocation Loc);
   bool isAlwaysThere(const Candidate &C, const Body &In, SourceLocation Loc);
   bool findsItsNames(const Candidate &C, const CheckerShape &Shape,
@@ -60,6 +64,7 @@ private:
 
   Unit &TU;
   std::vector<Candidate> Found;
+  std::optional<std::vector<Candidate>> Unused;
   std::map<std::tuple<std::string, std::string, const MacroInfo *>,
            CheckerShape>
       Shapes;

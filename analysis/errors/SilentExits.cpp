@@ -54,7 +54,13 @@ static bool mayShowLog(const CallExpr *Call) {
 
 std::vector<SilentExit> silentExits(Unit &TU) {
   std::vector<SilentExit> Exits;
-  for (const Body *Code : TU.functions())
+  for (const Body *Code : TU.functions()) {
+    // A status from the user's own wrapper may have been printed there.
+    const bool CallsWrapper =
+        llvm::any_of(Code->Calls, [&](const Body::Call &C) {
+          return C.Callee && statusKind(C.Callee->getReturnType()) &&
+                 !isLibrary(C.Callee);
+        });
     for (const IfStmt *If : Code->Branches) {
       const auto Test = asStatusTest(TU.Context, If->getCond());
       const SmallVector<const Stmt *, 4> Failure =
@@ -101,16 +107,11 @@ std::vector<SilentExit> silentExits(Unit &TU) {
             return !TU.Context.getSourceManager().isBeforeInTranslationUnit(
                 Failure.back()->getEndLoc(), Use->getBeginLoc());
           });
-      // One that came from the user's own wrapper may have been printed there.
-      const bool FromWrapper =
-          Held && llvm::any_of(Code->Calls, [&](const Body::Call &C) {
-            return C.Callee && statusKind(C.Callee->getReturnType()) &&
-                   !isLibrary(C.Callee);
-          });
-      if (!Explains && !UsedElsewhere && !FromWrapper)
+      if (!Explains && !UsedElsewhere && !(Held && CallsWrapper))
         Exits.push_back(
             {Code, If, Subject, Exit, statusKind(Test->Subject->getType())});
     }
+  }
   return Exits;
 }
 

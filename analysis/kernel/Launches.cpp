@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/kernel/Launches.h"
+#include "analysis/ast/Spellings.h"
 #include "analysis/resources/Footprint.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -76,13 +77,10 @@ WrittenLaunches writtenLaunchesOf(Unit &TU, const FunctionDecl *Kernel) {
       Result.UsedOtherwise |=
           !Launched.contains(SM.getSpellingLoc(Use.At->getExprLoc()));
   for (FileID File : Files)
-    forEachRawToken(TU.Context, SM.getLocForStartOfFile(File),
-                    SM.getLocForEndOfFile(File), [&](const Token &T) {
-                      Result.UsedOtherwise |=
-                          T.is(tok::raw_identifier) &&
-                          T.getRawIdentifier() == nameOf(Pattern) &&
-                          !Launched.contains(T.getLocation());
-                    });
+    for (const SourceLocation Loc :
+         TU.get<Spellings>().of(nameOf(Pattern), File))
+      Result.UsedOtherwise |= !Launched.contains(Loc);
+
   const StringRef MainFile =
       SM.getFilename(SM.getLocForStartOfFile(SM.getMainFileID()));
   Result.MayHaveUnseenCallers =

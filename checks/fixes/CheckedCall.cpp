@@ -98,9 +98,10 @@ std::optional<CheckedCall> checkedCall(Unit &TU, Site At, StringRef Function,
                    : TU.get<Checkers>().usableAt(*At.In, At.At, Kind);
   if (!Own && IsConfigured)
     return std::nullopt;
-  if (!(Own && Own->IsChosen) && Kind.isRuntime() &&
-      takeTorchCheckers(TU, Loc, Fix))
+  if (!Own && Kind.isRuntime() && takeTorchCheckers(TU, Loc, Fix))
     Own = Checker{TorchChecker.str()};
+  if (!Own)
+    Own = TU.get<Checkers>().definedAt(*At.In, At.At, Kind);
   if (!Own)
     return addChecker(TU, At, Loc, Kind, Fix);
   for (size_t Mark; (Mark = Own->Extra.find("{}")) != std::string::npos;)

@@ -65,16 +65,24 @@ static bool isOrdinaryOnHeap(Unit &TU, const VarDecl *Var) {
               Member->getAccess() != AS_public);
     });
   };
+  auto IsReplaced = [&](OverloadedOperatorKind Kind) {
+    return llvm::any_of(
+        TU.Context.getTranslationUnitDecl()->lookup(
+            TU.Context.DeclarationNames.getCXXOperatorName(Kind)),
+        [&](const NamedDecl *D) {
+          const FunctionDecl *Function = D->getAsFunction();
+          return Function &&
+                 Function->isReplaceableGlobalAllocationFunction() &&
+                 Function->isDefined(Function) && runsOnHost(Function);
+        });
+  };
   const CXXRecordDecl *Class =
       Var->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return !Var->hasAttrs() && !Var->getType()->isDependentType() &&
          TU.Context.getDeclAlign(Var).getQuantity() <= NewAlignment &&
          (!Class || (Class->hasDefinition() && IsOrdinary(Class) &&
                      Class->forallBases(IsOrdinary))) &&
-         llvm::none_of(TU.functions(), [&](const Body *Code) {
-           return IsAllocator(Code->Function) &&
-                  !isa<CXXMethodDecl>(Code->Function);
-         });
+         llvm::none_of(std::array{OO_New, OO_Array_New}, IsReplaced);
 }
 
 /// Whether every compiler takes the initialiser of \p Var after `new`.

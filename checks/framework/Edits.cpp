@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/framework/Edits.h"
+#include "analysis/ast/Spellings.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -219,22 +220,12 @@ void Edits::addInclude(SourceLocation Loc, StringRef Header) {
     addToPreamble(Loc, Line + "\n");
 }
 
-namespace {
-/// Each search reads a whole file, and many fixes ask the same.
-struct UnusedNames : std::map<std::pair<FileID, std::string>, std::string> {
-  explicit UnusedNames(Unit &) {}
-};
-} // namespace
-
 std::string unusedName(Unit &TU, SourceLocation Loc, StringRef Wanted) {
   const SourceManager &SM = TU.Context.getSourceManager();
   const FileID File = SM.getFileID(SM.getFileLoc(Loc));
-  const auto [Entry, IsNew] =
-      TU.get<UnusedNames>().try_emplace({File, Wanted.str()}, Wanted);
-  std::string &Name = Entry->second;
-  for (unsigned Number = 2;
-       IsNew && (SM.getBufferData(File).contains(Name) ||
-                 TU.PP.getIdentifierInfo(Name)->hadMacroDefinition());
+  std::string Name = Wanted.str();
+  for (unsigned Number = 2; !TU.get<Spellings>().of(Name, File).empty() ||
+                            TU.PP.getIdentifierInfo(Name)->hadMacroDefinition();
        ++Number)
     Name = (Wanted + Twine(Number)).str();
   return Name;

@@ -13,47 +13,56 @@
 
 namespace clang::tidy::cuda::driver {
 
-namespace {
-/// The most that a file does with a name.
-enum class Mention : uint8_t { None, Names, Declares, Defines };
-} // namespace
+/// Past this many searches, it is cheaper to index a file than to scan it
+/// again.
+static constexpr unsigned FewSearches = 16;
 
-static Mention mentionIn(const std::string &Text, StringRef Name) {
-  if (!StringRef(Text).contains(Name))
-    return Mention::None;
+llvm::StringMap<FunctionUsers::Mention>
+FunctionUsers::mentionsIn(const std::string &Text) {
   LangOptions Language;
   Language.CPlusPlus = Language.CPlusPlus11 = Language.LineComment = true;
   Lexer Raw(SourceLocation(), Language, Text.data(), Text.data(),
             Text.data() + Text.size());
-  Mention Most = Mention::None;
-  bool AfterVoid = false;
-  Token T;
-  auto Next = [&] {
-    Raw.LexFromRawLexer(T);
-    return T.isNot(tok::eof);
+  llvm::StringMap<Mention> Found;
+  auto Note = [&](StringRef Name, Mention Is) {
+    Found[Name] = std::max(Found[Name], Is);
   };
-  while (Next()) {
-    const StringRef Word =
-        T.is(tok::raw_identifier) ? T.getRawIdentifier() : "";
-    // Attributes may stand between a kernel's `void` and its name.
-    AfterVoid = Word == "void" ||
-                (AfterVoid &&
-                 !T.isOneOf(tok::semi, tok::l_brace, tok::star, tok::equal));
-    if (Word != Name)
-      continue;
-    Most = std::max(Most, Mention::Names);
-    if (!std::exchange(AfterVoid, false) || !Next() ||
-        !T.isOneOf(tok::l_paren, tok::less))
-      continue;
+  // Attributes may stand beside a kernel's name, so each word between `void`
+  // and the end of the signature may be it, if a bracket follows.
+  SmallVector<StringRef, 2> Functions;
+  StringRef Word;
+  bool InSignature = false;
+  Token T;
+  for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
+    if (InSignature && !Word.empty() && T.is(tok::l_paren))
+      Functions.push_back(Word);
     // An explicit specialisation needs the template that it specialises.
-    const bool Specialises = T.is(tok::less);
-    while (!T.isOneOf(tok::semi, tok::l_brace) && Next())
-      continue;
-    Most =
-        std::max(Most, T.is(tok::l_brace) && !Specialises ? Mention::Defines
-                                                          : Mention::Declares);
+    if (InSignature && !Word.empty() && T.is(tok::less))
+      Note(Word, Mention::Declares);
+    const bool IsPointer = Word == "void" && Functions.empty() &&
+                           T.isOneOf(tok::star, tok::r_paren);
+    Word = T.is(tok::raw_identifier) ? T.getRawIdentifier() : "";
+    if (!Word.empty())
+      Note(Word, Mention::Names);
+    InSignature |= Word == "void";
+    if (IsPointer || T.isOneOf(tok::semi, tok::l_brace)) {
+      InSignature = false;
+      for (const StringRef Name : std::exchange(Functions, {}))
+        Note(Name, T.is(tok::semi) ? Mention::Declares : Mention::Defines);
+    }
   }
-  return Most;
+  return Found;
+}
+
+FunctionUsers::Mention FunctionUsers::mentionIn(const std::string &File,
+                                                StringRef Name) {
+  const auto [Entry, IsNew] = Sources.try_emplace(File);
+  auto &[Text, Mentions] = Entry->second;
+  if (IsNew && llvm::sys::fs::is_regular_file(File))
+    Text = llvm::expectedToOptional(readFile(File)).value_or("");
+  if (!Mentions && (Searches > FewSearches || StringRef(Text).contains(Name)))
+    Mentions = mentionsIn(std::exchange(Text, ""));
+  return Mentions ? Mentions->lookup(Name) : Mention::None;
 }
 
 const Strings &FunctionUsers::filesOf(StringRef Root) {
@@ -66,6 +75,7 @@ const Strings &FunctionUsers::filesOf(StringRef Root) {
 std::string
 FunctionUsers::find(StringRef Name, ArrayRef<Edit> Fix, StringRef Root,
                     llvm::function_ref<bool(StringRef File)> Includes) {
+  ++Searches;
   std::set<std::string> Edited;
   for (const Edit &E : Fix)
     Edited.insert(E.Where.File);
@@ -73,10 +83,7 @@ FunctionUsers::find(StringRef Name, ArrayRef<Edit> Fix, StringRef Root,
   for (const StringRef Folder :
        {Root, llvm::sys::path::parent_path(Fix.front().Where.File)})
     for (const std::string &File : filesOf(Folder)) {
-      const auto [Text, IsNew] = Texts.try_emplace(File);
-      if (IsNew && llvm::sys::fs::is_regular_file(File))
-        Text->second = llvm::expectedToOptional(readFile(File)).value_or("");
-      const Mention Is = mentionIn(Text->second, Name);
+      const Mention Is = mentionIn(File, Name);
       if ((Is == Mention::Declares ||
            (Is == Mention::Names && Includes(File))) &&
           llvm::none_of(Edited, [&](const std::string &Own) {

@@ -23,10 +23,20 @@ public:
                    llvm::function_ref<bool(StringRef File)> Includes);
 
 private:
+  /// The most that a file does with a name.
+  enum class Mention : uint8_t { None, Names, Declares, Defines };
+  struct Source {
+    std::string Text;
+    std::optional<llvm::StringMap<Mention>> Mentions;
+  };
+
+  static llvm::StringMap<Mention> mentionsIn(const std::string &Text);
+  Mention mentionIn(const std::string &File, StringRef Name);
   const Strings &filesOf(StringRef Root);
 
   llvm::StringMap<Strings> Files;
-  llvm::StringMap<std::string> Texts;
+  llvm::StringMap<Source> Sources;
+  unsigned Searches = 0;
 };
 
 } // namespace clang::tidy::cuda::driver
