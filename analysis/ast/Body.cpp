@@ -11,7 +11,7 @@
 
 namespace clang::tidy::cuda {
 
-static constexpr unsigned MaxNesting = 1000;
+static constexpr unsigned MaxNesting = 3000;
 
 Body::Body(const FunctionDecl *Definition) : Function(Definition) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
@@ -19,6 +19,20 @@ Body::Body(const FunctionDecl *Definition) : Function(Definition) {
       walk(Init->getInit(), true, 0);
   walk(Function->getBody(), true, 0);
   HasGaps |= Function->isInvalidDecl();
+  for (const GotoStmt *Goto : BackwardGotos)
+    findGotoLoop(Goto);
+}
+
+void Body::findGotoLoop(const GotoStmt *Goto) {
+  const LabelStmt *Label = Goto->getLabel()->getStmt();
+  const Stmt *Block = Label ? parent(Label) : nullptr, *Last = Goto;
+  while (Last && parent(Last) != Block)
+    Last = parent(Last);
+  if (Last && isa_and_nonnull<CompoundStmt>(Block) &&
+      !isa_and_nonnull<SwitchStmt>(parent(Block)))
+    GotoLoops[Label] = Last;
+  else
+    HasWildGoto = true;
 }
 
 /// Whether the text of \p Block has code that its statements do not cover.
@@ -78,11 +92,11 @@ void Body::record(const Stmt *S, bool Live) {
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     HasGoto = true;
     const LabelStmt *Label = Goto->getLabel()->getStmt();
-    HasBackwardGoto |=
-        !Label || Context.getSourceManager().isBeforeInTranslationUnit(
-                      Label->getBeginLoc(), Goto->getBeginLoc());
+    if (!Label || Context.getSourceManager().isBeforeInTranslationUnit(
+                      Label->getBeginLoc(), Goto->getBeginLoc()))
+      BackwardGotos.push_back(Goto);
   } else if (isa<IndirectGotoStmt>(S)) {
-    HasGoto = HasBackwardGoto = true;
+    HasGoto = HasWildGoto = true;
   } else if (isa<CXXThrowExpr>(S)) {
     Throws = true;
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {

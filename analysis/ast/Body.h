@@ -50,7 +50,12 @@ public:
   /// The text of statements that a macro reduced to nothing.
   std::vector<SourceRange> EmptyMacros;
   unsigned Size = 0;
-  bool HasGoto = false, HasBackwardGoto = false, Throws = false;
+  /// For a label that a later `goto` in its block returns to, the last
+  /// statement of that block with one.
+  llvm::SmallDenseMap<const LabelStmt *, const Stmt *, 1> GotoLoops;
+  bool HasGoto = false, Throws = false;
+  /// It has a computed `goto`, or one that goes back into an inner block.
+  bool HasWildGoto = false;
   /// Some expression failed to compile.
   bool HasErrors = false;
   /// Clang dropped code that failed to compile, so absence proves nothing.
@@ -81,8 +86,10 @@ public:
 
 private:
   void walk(const Stmt *S, bool Live, unsigned Depth);
+  void findGotoLoop(const GotoStmt *Goto);
   void record(const Stmt *S, bool Live);
 
+  std::vector<const GotoStmt *> BackwardGotos;
   llvm::DenseMap<const VarDecl *, const DeclStmt *> Declarations;
   mutable std::optional<bool> TestsArch, Offloads;
   mutable std::unique_ptr<ParentMap> Parents;

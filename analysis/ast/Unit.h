@@ -51,14 +51,21 @@ public:
 
   /// The analysis \p Fact, computed on first use as `Fact(Unit &)`.
   template <typename Fact> Fact &get() {
-    static char Key;
-    std::shared_ptr<void> &Slot = Facts[&Key];
+    std::shared_ptr<void> &Slot = Facts[keyOf<Fact>()];
     if (!Slot)
       Slot = std::make_shared<Fact>(*this);
     return *static_cast<Fact *>(Slot.get());
   }
+  /// Whether \p Fact has been asked for.
+  template <typename Fact> bool has() const {
+    return Facts.contains(keyOf<Fact>());
+  }
 
 private:
+  template <typename Fact> static const char *keyOf() {
+    static char Key;
+    return &Key;
+  }
   void collect(const Decl *D);
   void collectFunction(const FunctionDecl *Function);
   bool inMainFile(const Decl *D) const;

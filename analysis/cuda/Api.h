@@ -40,23 +40,32 @@ enum class Family : uint8_t {
   NewArray,
   Cuda,
   CudaHost,
+  CudaArray,
+  CudaMipmap,
   Container
 };
 
 inline bool isCuda(Family F) {
-  return F == Family::Cuda || F == Family::CudaHost;
+  return F == Family::Cuda || F == Family::CudaHost || F == Family::CudaArray ||
+         F == Family::CudaMipmap;
 }
 
 enum class Role : uint8_t {
   Allocate,      ///< Stores a new pointer through its Pointer argument.
   AllocateValue, ///< Returns a new pointer.
+  /// Stores a handle, or a struct that begins with a pointer, likewise.
+  AllocateOpaque,
   Release,
+  ReleaseAll,
   Copy,
   Fill,
   Register,
+  Unregister,
   Alias, ///< Stores the device's name for its Source through Pointer.
   Launch,
   LaunchWithConfig,
+  LaunchByNumbers, ///< The six numbers of the shape follow its Pointer.
+  SetDevice,
   SetAttribute,
   CreateStream,
   SyncAll,
@@ -66,6 +75,8 @@ enum class Role : uint8_t {
   DeviceProperties,
   Poll, ///< Its status says whether work is done, not whether it failed.
   WaitEvent,
+  MayWait, ///< Its buffers are not followed, and work may be done after it.
+  Enqueue, ///< Its buffers are not followed, and it waits for nothing.
   LastError,
   DescribeError,
   NoWait,   ///< Neither waits for the device nor touches a buffer.
@@ -90,10 +101,12 @@ struct Api {
   int8_t Source = -1;
   int8_t Bytes = -1;
   int8_t Times = -1; ///< A factor of Bytes.
+  int8_t Unit = 1;   ///< Not a position: how many bytes Bytes counts as one.
   int8_t Kind = -1;
   int8_t Stream = -1;
   int8_t Symbol = -1;
   int8_t Offset = -1; ///< Into the symbol.
+  /// What it allocates, or what both sides of a copy are.
   Space Memory = Space::Unknown;
   Family From = Family::None;
   std::optional<Direction> Fixed; ///< Where the name says which way it copies.
@@ -107,6 +120,9 @@ llvm::ArrayRef<Api> apiTable();
 StringRef apiName(const FunctionDecl *Function);
 const Api *findApi(const FunctionDecl *Function);
 bool hasRole(const FunctionDecl *Function, Role R);
+/// Whether it is the runtime's or the driver's. Those wait only if a row says
+/// so.
+bool isRuntimeOrDriver(const FunctionDecl *Function);
 /// The function called. For an unresolved call in a template, any candidate.
 const FunctionDecl *calleeOf(const CallExpr *Call);
 

@@ -14,7 +14,8 @@
 namespace clang::tidy::cuda {
 
 // From "Technical Specifications per Compute Capability" in NVIDIA's
-// programming guide. A test compares them with cuda_occupancy.h.
+// programming guide, and CCCL's arch_traits.h. A test compares them with
+// cuda_occupancy.h.
 static constexpr Architecture Table[] = {
     {50, 64 * KiB, 48 * KiB, 2048, 32},
     {52, 96 * KiB, 48 * KiB, 2048, 32},
@@ -28,9 +29,11 @@ static constexpr Architecture Table[] = {
     {80, 164 * KiB, 163 * KiB, 2048, 32},
     {86, 100 * KiB, 99 * KiB, 1536, 16},
     {87, 164 * KiB, 163 * KiB, 1536, 16},
+    {88, 100 * KiB, 99 * KiB, 1536, 16},
     {89, 100 * KiB, 99 * KiB, 1536, 24},
     {90, 228 * KiB, 227 * KiB, 2048, 32},
     {100, 228 * KiB, 227 * KiB, 2048, 32},
+    {101, 228 * KiB, 227 * KiB, 1536, 24},
     {103, 228 * KiB, 227 * KiB, 2048, 32},
     {110, 228 * KiB, 227 * KiB, 1536, 24},
     {120, 100 * KiB, 99 * KiB, 1536, 24},
@@ -51,8 +54,14 @@ std::optional<int64_t> Target::staticSharedLimit() const {
   return limits() ? std::optional(limits()->SharedPerBlock) : std::nullopt;
 }
 
+/// The integrated GPUs of Tegra, which run no other GPU's machine code.
+static bool isTegra(unsigned Version) {
+  return llvm::is_contained({53U, 62U, 72U, 87U, 101U, 110U}, Version);
+}
+
 bool Target::runsOn(unsigned Gpu) const {
-  if (Suffix == 'a')
+  if (Suffix == 'a' ||
+      ((!IsPtx || Suffix) && (isTegra(Version) || isTegra(Gpu))))
     return Gpu == Version;
   return Gpu >= Version && ((IsPtx && !Suffix) || Gpu / 10 == Version / 10);
 }
@@ -91,6 +100,7 @@ Build Build::of(Preprocessor &PP) {
   const std::string List = macroText(PP, TargetsMacro);
   for (StringRef Item : llvm::split(StringRef(List).trim('"'), ',')) {
     Result.Defaulted |= Item == "default";
+    Result.Native |= Item == "native";
     if (auto Parsed = Target::parse(Item))
       Result.Targets.push_back(*Parsed);
   }

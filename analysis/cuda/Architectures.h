@@ -46,6 +46,8 @@ struct Build {
   std::optional<Target> Parsed;
   /// No flag chose the targets, so they say nothing of the user's GPU.
   bool Defaulted = false;
+  /// It also holds code for whatever GPU the machine that builds it has.
+  bool Native = false;
   /// The driver listed them all; stock clang-tidy shows one at most.
   bool IsComplete = false;
   /// As in CUDART_VERSION; 0 without a toolkit header.

@@ -13,7 +13,8 @@ namespace clang::tidy::cuda {
 
 /// A macro whose value is a string literal listing the code that the build
 /// embeds, as in "sm_75,sm_90a,compute_90". Clang parses for one target, so it
-/// cannot know the rest. An item "default" says that no flag chose them.
+/// cannot know the rest. An item "default" says that no flag chose them,
+/// and "native" that the machine which builds adds its own.
 inline constexpr llvm::StringLiteral TargetsMacro = "__CUDA_TIDY_TARGETS__";
 
 /// The `annotate` attribute of a `__shared__` variable that Clang would reject.

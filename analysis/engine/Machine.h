@@ -134,6 +134,9 @@ protected:
   /// The value of a scalar argument, whether passed by value or by reference.
   Value scalarArg(const Invocation &Call, unsigned Index);
   Event here(const Expr *E) const { return {E, Via}; }
+  const Body &running() const { return *Top->Code; }
+  /// Notes that the function that the run began with is not followed in full.
+  void giveUp(Shortfall Why) { Things.Shortfalls.try_emplace(Root, Why); }
 
   Unit &TU;
   ASTContext &Context;
@@ -168,6 +171,8 @@ private:
     SmallVector<Cleanup, 2> Cleanups;
     SmallVector<JumpTarget *, 4> Breaks, Continues;
     std::map<const LabelDecl *, State> Labels;
+    /// How often each label was jumped to.
+    llvm::SmallDenseMap<const LabelDecl *, unsigned, 1> Gotos;
     unsigned Leaves = 0;
     bool IsRoot = false;
   };
@@ -184,6 +189,7 @@ private:
   /// Grows whenever a path leaves the construct being run.
   unsigned departures() const;
 
+  Value dispatch(const Expr *E);
   Value read(const Expr *E);
   Value evaluateCast(const CastExpr *E);
   Value evaluateUnary(const UnaryOperator *E);
@@ -216,6 +222,12 @@ private:
   void accessOperands(const Invocation &Call);
 
   void run(const Stmt *S);
+  void dispatch(const Stmt *S);
+  void runSequence(ArrayRef<Stmt *> Statements);
+  void runTry(const CXXTryStmt *S);
+  void runHandler(const CXXCatchStmt *Handler, State Thrown);
+  /// Notes that an exception may leave from here.
+  void mayThrow();
   void runBlock(const CompoundStmt *Block);
   void runSwitch(const SwitchStmt *S);
   void runReturn(const ReturnStmt *S);
@@ -225,11 +237,16 @@ private:
 
   void runLoop(const Stmt *S, const Stmt *Declaration, const Expr *Condition,
                const Stmt *LoopBody, const Expr *Step);
+  void runGotoLoop(ArrayRef<Stmt *> Region);
+  void repeat(Loop &L);
   void iterate(Loop &L, bool Test);
   bool skipToLastIteration(Loop &L);
   void widen(Loop &L, const State &Previous);
 
   Frame *Top = nullptr;
+  const FunctionDecl *Root = nullptr;
+  /// What the handlers of the innermost `try` may find.
+  State *Unwound = nullptr;
   unsigned CallDepth = 0, LoopDepth = 0, Nesting = 0, Stops = 0;
   std::deque<Doubt> Doubts;
   std::map<std::tuple<unsigned, int64_t, unsigned>, Value> Inputs;

@@ -110,8 +110,13 @@ Value Machine::invoke(Invocation &Call) {
     bool Recursive = false;
     for (const Trail *Step = Via; Step; Step = Step->Outer)
       Recursive |= Step->Callee == Callee->Function;
-    if (!Recursive && !isKernel(Callee->Function) && CallDepth < MaxCallDepth &&
-        !Callee->HasGaps && !Callee->HasBackwardGoto && !Callee->TooDeep &&
+    // The host runs such a function on its own, but a kernel's goes unseen.
+    const std::optional<Shortfall> Obstacle =
+        Recursive || CallDepth >= MaxCallDepth ? Shortfall::CallDepth
+                                               : obstacleIn(*Callee);
+    if (Obstacle && OnDevice)
+      giveUp(*Obstacle);
+    if (!Obstacle && !isKernel(Callee->Function) &&
         !Callee->isOtherSideOf(OnDevice) && shouldEnter(*Callee, Call)) {
       const llvm::SaveAndRestore Deeper(
           Via, Things.trail({Call.Site ? Call.Site->getExprLoc()
@@ -124,6 +129,7 @@ Value Machine::invoke(Invocation &Call) {
   }
   if (!Result)
     Result = callUnknown(Call);
+  mayThrow();
   if (Call.Callee->isNoReturn() && Now.Live)
     onNoReturn();
   return *Result;
@@ -218,6 +224,8 @@ Value Machine::enter(const Body &Callee, Invocation &Call) {
   Inner.Code = &Callee;
   Inner.This = Call.This.value_or(Value());
   Inner.IsRoot = !Top;
+  if (!Top)
+    Root = Function;
   if (!Returns->isVoidType())
     Inner.Result = Call.Result.Target ? Call.Result
                                       : temporary(Returns->isReferenceType()

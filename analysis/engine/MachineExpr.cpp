@@ -5,12 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/engine/Machine.h"
+#include "clang/Basic/Stack.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
 
 /// Bounds the machine's own stack.
-static constexpr unsigned MaxNesting = 600;
+static constexpr unsigned MaxNesting = 4000;
 /// Later elements of an initialiser list are left unknown.
 static constexpr size_t MaxListElements = 32;
 
@@ -57,10 +58,20 @@ Value Machine::evaluate(const Expr *E) {
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (++Steps;
       Nesting > MaxNesting || (OnDevice && outOfSteps()) || Things.isFull()) {
+    giveUp(Nesting > MaxNesting ? Shortfall::Nesting : Shortfall::Steps);
     Steps = std::max(Steps, MaxSteps + 1);
     stop();
     return {};
   }
+  // Generated code nests deeper than a thread's stack allows.
+  if (Nesting < 64)
+    return dispatch(E);
+  Value Result;
+  runWithSufficientStackSpace([] {}, [&] { Result = dispatch(E); });
+  return Result;
+}
+
+Value Machine::dispatch(const Expr *E) {
   E = unwrap(E);
   if (E->isInstantiationDependent() || E->getType().isNull())
     return evaluateOther(E);
@@ -178,6 +189,7 @@ Value Machine::evaluate(const Expr *E) {
     return Term(0);
   if (const auto *Thrown = dyn_cast<CXXThrowExpr>(E)) {
     evaluate(Thrown->getSubExpr());
+    mayThrow();
     stop();
     return {};
   }

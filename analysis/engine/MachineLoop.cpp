@@ -23,6 +23,8 @@ struct Machine::Loop {
   JumpTarget Break, Continue;
   /// The states at the start of the last two iterations, oldest first.
   State History[2];
+  /// Instead of the parts above: a label, up to the last `goto` back to it.
+  ArrayRef<Stmt *> Region;
 };
 
 namespace {
@@ -65,6 +67,15 @@ struct LoopShape {
 } // namespace
 
 void Machine::iterate(Loop &L, bool Test) {
+  if (!L.Region.empty()) {
+    const auto *Label = cast<LabelStmt>(L.Region.front());
+    run(Label);
+    runSequence(L.Region.drop_front());
+    merge(L.Break.Arrived,
+          std::exchange(Now,
+                        std::exchange(Top->Labels[Label->getDecl()], State())));
+    return;
+  }
   if (Test && L.Condition) {
     run(L.Declaration);
     merge(L.Break.Arrived, branch(L.Condition));
@@ -171,7 +182,9 @@ bool Machine::skipToLastIteration(Loop &L) {
 /// Forgets whatever further iterations may change.
 void Machine::widen(Loop &L, const State &Previous) {
   merge(Now, Previous, /*Widen=*/true);
-  const LoopShape Shape({L.Condition, L.Inside, L.Step});
+  SmallVector<const Stmt *, 4> Parts{L.Condition, L.Inside, L.Step};
+  llvm::append_range(Parts, L.Region);
+  const LoopShape Shape(Parts);
   for (const VarDecl *Var : llvm::make_first_range(Shape.Assignments)) {
     const QualType Type = Var->getType().getNonReferenceType();
     Value Held = peek(variable(Var), Type);
@@ -185,6 +198,59 @@ void Machine::widen(Loop &L, const State &Previous) {
       poke(variable(Var), bytesOf(Type), Held);
   }
   onSkippedIterations(Shape.MayWait);
+}
+
+/// Runs \p L until all paths have left it.
+void Machine::repeat(Loop &L) {
+  // Nested loops multiply, so on the host the inner ones run fewer times.
+  const unsigned Limit = outOfSteps()     ? 0
+                         : OnDevice       ? MaxDeviceIterations
+                         : LoopDepth == 0 ? 4
+                         : LoopDepth < 3  ? 1
+                                          : 0;
+  const llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
+  for (unsigned Count = 0, Undecided = 0;
+       Now.Live && Count < Limit && Undecided < 2; ++Count) {
+    if (OnDevice && Count == IterationsBeforeSkip && !Undecided)
+      skipToLastIteration(L);
+    L.History[0] = std::exchange(L.History[1], Now);
+    const Doubt *Known = Now.Route.Doubts;
+    iterate(L, /*Test=*/true);
+    Undecided += Now.Route.Doubts != Known;
+  }
+  // The loop may be over, with nothing left to widen.
+  if (Now.Live && L.Condition && !L.Declaration &&
+      !L.Condition->HasSideEffects(Context))
+    if (const Term Again = truthOf(evaluate(L.Condition)); Again.is(0))
+      merge(L.Break.Arrived, std::exchange(Now, State()));
+  if (Now.Live) {
+    widen(L, L.History[1]);
+    State Widened = Now;
+    iterate(L, /*Test=*/true);
+    // What that pass changed, later ones may change too, before they leave.
+    if (Now.Live && L.Break.Arrived.Live) {
+      merge(Widened, std::move(Now), /*Widen=*/true);
+      Widened.Route.Mask = L.Break.Arrived.Route.Mask;
+      merge(L.Break.Arrived, std::move(Widened), /*Widen=*/true);
+    }
+  }
+}
+
+void Machine::runGotoLoop(ArrayRef<Stmt *> Region) {
+  const LabelDecl *Label = cast<LabelStmt>(Region.front())->getDecl();
+  merge(Now, std::exchange(Top->Labels[Label], State()));
+  const Path Entry = Now.Route;
+  const bool Entered = Now.Live;
+  const unsigned Before = departures(), Jumps = Top->Gotos[Label];
+  Loop L{.Whole = Region.front(), .Region = Region};
+  // A jump from above may enter in the middle.
+  iterate(L, /*Test=*/true);
+  repeat(L);
+  Now = std::move(L.Break.Arrived);
+  // Going round again is not leaving.
+  Top->Leaves -= Top->Gotos[Label] - Jumps;
+  if (Entered && Now.Live && departures() == Before)
+    Now.Route = Entry;
 }
 
 void Machine::runLoop(const Stmt *S, const Stmt *Declaration,
@@ -209,38 +275,7 @@ void Machine::runLoop(const Stmt *S, const Stmt *Declaration,
     if (constantOf(Context, Condition) == 0)
       merge(L.Break.Arrived, std::exchange(Now, State()));
   }
-  // Nested loops multiply, so on the host the inner ones run fewer times.
-  const unsigned Limit = outOfSteps()     ? 0
-                         : OnDevice       ? MaxDeviceIterations
-                         : LoopDepth == 0 ? 4
-                         : LoopDepth < 3  ? 1
-                                          : 0;
-  const llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
-  for (unsigned Count = 0, Undecided = 0;
-       Now.Live && Count < Limit && Undecided < 2; ++Count) {
-    if (OnDevice && Count == IterationsBeforeSkip && !Undecided)
-      skipToLastIteration(L);
-    L.History[0] = std::exchange(L.History[1], Now);
-    const Doubt *Known = Now.Route.Doubts;
-    iterate(L, /*Test=*/true);
-    Undecided += Now.Route.Doubts != Known;
-  }
-  // The loop may be over, with nothing left to widen.
-  if (Now.Live && Condition && !Declaration &&
-      !Condition->HasSideEffects(Context))
-    if (const Term Again = truthOf(evaluate(Condition)); Again.is(0))
-      merge(L.Break.Arrived, std::exchange(Now, State()));
-  if (Now.Live) {
-    widen(L, L.History[1]);
-    State Widened = Now;
-    iterate(L, /*Test=*/true);
-    // What that pass changed, later ones may change too, before they leave.
-    if (Now.Live && L.Break.Arrived.Live) {
-      merge(Widened, std::move(Now), /*Widen=*/true);
-      Widened.Route.Mask = L.Break.Arrived.Route.Mask;
-      merge(L.Break.Arrived, std::move(Widened), /*Widen=*/true);
-    }
-  }
+  repeat(L);
   Top->Breaks.pop_back();
   Top->Continues.pop_back();
   Now = std::move(L.Break.Arrived);

@@ -202,6 +202,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
   Result.Epoch = A->Epoch == B->Epoch ? A->Epoch : Things.epoch();
   if (A->Freed && B->Freed)
     Result.Freed = A->Freed;
+  Result.Unregistered = A->Unregistered && B->Unregistered;
   if (A->FilledWith == B->FilledWith)
     Result.FilledWith = A->FilledWith;
   // What one side never defined is read only where the other side ran.
@@ -269,6 +270,8 @@ void Machine::merge(State &Into, State From, bool Widen) {
                    [&](unsigned Id, const Contents *A, const Contents *B) {
                      return joinContents(Things.byId(Id), A, B, How);
                    });
+  if (!Into.Device.same(From.Device))
+    Into.Device = {};
   for (Transfer &Mine : Into.Pending)
     Mine.HasEvent |= llvm::any_of(
         From.Pending, [](const Transfer &Theirs) { return Theirs.HasEvent; });

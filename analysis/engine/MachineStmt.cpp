@@ -6,6 +6,7 @@
 
 #include "analysis/engine/Machine.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Stack.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
@@ -56,13 +57,63 @@ void Machine::jump(JumpTarget &To) {
   merge(To.Arrived, std::exchange(Now, State()));
 }
 
+void Machine::runSequence(ArrayRef<Stmt *> Statements) {
+  auto LoopEnd = [&](size_t Index) -> size_t {
+    const Stmt *Last =
+        Top->Code->GotoLoops.lookup(dyn_cast<LabelStmt>(Statements[Index]));
+    const auto *Found = Last ? llvm::find(Statements, Last) : Statements.end();
+    return Found == Statements.end() ? 0 : Found - Statements.begin() + 1;
+  };
+  while (!Statements.empty()) {
+    // Loops that overlap are run as one within the other.
+    size_t Length = LoopEnd(0);
+    for (size_t Index = 1; Index < Length; ++Index)
+      Length = std::max(Length, LoopEnd(Index));
+    if (Now.Live)
+      onStatement(Statements.front());
+    if (Length)
+      runGotoLoop(Statements.take_front(Length));
+    else
+      run(Statements.front());
+    Statements = Statements.drop_front(std::max<size_t>(Length, 1));
+  }
+}
+
+void Machine::mayThrow() {
+  if (Unwound)
+    merge(*Unwound, Now);
+}
+
+/// A fault on the path with no exception is real, so nothing that a handler
+/// does is merged back to blur it.
+void Machine::runHandler(const CXXCatchStmt *Handler, State Thrown) {
+  // The destructors that have run since may have waited.
+  Thrown.Pending.clear();
+  Frame Apart = *Top;
+  JumpTarget Nowhere{{}, Apart.Cleanups.size()};
+  Apart.Breaks = Apart.Continues = {&Nowhere};
+  const llvm::SaveAndRestore InFrame(Top, &Apart);
+  const llvm::SaveAndRestore InState(Now, std::move(Thrown));
+  const llvm::SaveAndRestore SameStops(Stops);
+  run(Handler->getHandlerBlock());
+}
+
+void Machine::runTry(const CXXTryStmt *S) {
+  State Thrown = Now;
+  {
+    const llvm::SaveAndRestore Inner(Unwound, &Thrown);
+    run(S->getTryBlock());
+    mayThrow();
+  }
+  if (Unwound)
+    merge(*Unwound, Thrown);
+  for (unsigned Index = 0; Index < S->getNumHandlers(); ++Index)
+    runHandler(S->getHandler(Index), Thrown);
+}
+
 void Machine::runBlock(const CompoundStmt *Block) {
   const size_t Depth = Top->Cleanups.size();
-  for (const Stmt *Child : Block->body()) {
-    if (Now.Live)
-      onStatement(Child);
-    run(Child);
-  }
+  runSequence({Block->body_begin(), Block->size()});
   unwind(Depth);
   Top->Cleanups.truncate(Depth);
 }
@@ -137,6 +188,12 @@ void Machine::run(const Stmt *S) {
   if (!S || !Now.Live)
     return;
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  if (Nesting < 64)
+    return dispatch(S);
+  runWithSufficientStackSpace([] {}, [&] { dispatch(S); });
+}
+
+void Machine::dispatch(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     evaluate(E);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
@@ -186,13 +243,14 @@ void Machine::run(const Stmt *S) {
       jump(*Targets.back());
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     ++Top->Leaves;
+    ++Top->Gotos[Goto->getLabel()];
     merge(Top->Labels[Goto->getLabel()], std::exchange(Now, State()));
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
     run(Attributed->getSubStmt());
   } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
     run(Case->getSubStmt());
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
-    run(Try->getTryBlock());
+    runTry(Try);
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     for (const Expr *Input : Asm->inputs())
       escape(evaluate(Input));
@@ -201,6 +259,7 @@ void Machine::run(const Stmt *S) {
     if (Now.Live)
       onAssembly(Asm);
   } else if (!isa<NullStmt>(S)) {
+    giveUp(Shortfall::Statement);
     stop();
   }
 }

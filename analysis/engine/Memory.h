@@ -8,7 +8,9 @@
 #define CUDA_TIDY_ANALYSIS_ENGINE_MEMORY_H
 
 #include "analysis/cuda/Api.h"
+#include "analysis/engine/Shortfall.h"
 #include "analysis/symbolic/Term.h"
+#include "llvm/ADT/MapVector.h"
 #include <array>
 #include <deque>
 
@@ -57,6 +59,8 @@ struct Contents : llvm::RefCountedBase<Contents> {
   /// Changes whenever the bytes outside Cells may have; 0 until then.
   unsigned Epoch = 0;
   Event Freed;
+  /// It was page-locked, and is no longer.
+  bool Unregistered = false;
   /// The element type of the buffer that was last copied here.
   QualType FilledWith;
 };
@@ -81,6 +85,8 @@ struct Object {
   /// It existed before the run began.
   bool IsInput = false;
   bool Registered = false;
+  /// It was allocated in a stream's order.
+  bool StreamOrdered = false;
   bool DynamicShared = false;
   /// Where a pointer to it was first stored, and whether it was stored
   /// elsewhere.
@@ -148,6 +154,7 @@ struct Transfer {
   bool Writes, ByKernel;
   /// An event may have been recorded behind it.
   bool HasEvent = false;
+  Term Device;
 };
 
 struct State {
@@ -155,6 +162,8 @@ struct State {
   Path Route;
   Store Memory;
   SmallVector<Transfer, 0> Pending;
+  /// The current device.
+  Term Device;
 };
 
 /// Owns what values point to. It outlives the runs, for the facts' sake.
@@ -173,6 +182,9 @@ public:
   Term symbol(bool IsInput = false) { return Term::symbol(++Counter, IsInput); }
   unsigned epoch() { return ++Counter; }
   const Trail *trail(Trail Step) { return &Trails.emplace_back(Step); }
+
+  /// The first reason that each function was not followed in full.
+  llvm::MapVector<const FunctionDecl *, Shortfall> Shortfalls;
 
 private:
   std::deque<Object> Objects;

@@ -105,10 +105,12 @@ static bool isTestedNext(const Body &In, Body::Point Start,
 bool isFailureAnAnswer(const Body &In, const CallExpr *Call) {
   const FunctionDecl *Callee = calleeOf(Call);
   const Api *Row = findApi(Callee);
-  const bool Allocates = Row && Row->Does == Role::Allocate;
+  const bool Allocates =
+      Row && (Row->Does == Role::Allocate || Row->Does == Role::AllocateOpaque);
   // When work fails, no output says so, and going on is no answer.
   if (!isLibrary(Callee) || !Call->getNumArgs() ||
-      (Row && !Allocates && Row->Does != Role::Register))
+      (Row && !Allocates && Row->Does != Role::Register &&
+       Row->Does != Role::Unregister))
     return false;
   const auto At = In.pointOf(Call);
   if (!At)

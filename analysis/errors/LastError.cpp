@@ -213,6 +213,10 @@ bool LastErrors::isReadNext(const Body &In, const Stmt *S, unsigned Levels) {
   const auto Start = In.pointOf(S);
   if (!Start)
     return false;
+  // A kernel's attributes and its launch are one operation.
+  const bool PreparesLaunch =
+      isa<CallExpr>(S) &&
+      hasRole(calleeOf(cast<CallExpr>(S)), Role::SetAttribute);
   bool Found = false;
   SmallVector<Body::Point, 8> Work{{Start->Block, Start->Index + 1}};
   llvm::SmallPtrSet<const CFGBlock *, 8> Seen;
@@ -234,8 +238,12 @@ bool LastErrors::isReadNext(const Body &In, const Stmt *S, unsigned Levels) {
             }))
           return false;
       Found |= Settled && !(Callee && Callee->isNoReturn());
-      if (!Settled && (isa<CUDAKernelCallExpr>(Call) ||
-                       (Callee && statusKind(Callee->getReturnType()))))
+      if (!Settled && (isa<CUDAKernelCallExpr>(Call)
+                           ? !PreparesLaunch
+                           : Callee && statusKind(Callee->getReturnType()) &&
+                                 !(PreparesLaunch &&
+                                   (hasRole(Callee, Role::SetAttribute) ||
+                                    nameOf(Callee).starts_with("__cuda")))))
         return false;
     }
     if (Block == &In.graph()->getExit()) {

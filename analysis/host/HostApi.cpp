@@ -8,10 +8,14 @@
 
 namespace clang::tidy::cuda {
 
-static constexpr size_t MaxPending = 32;
-
 Value HostRun::allocate(const Api &Row, Invocation &Call) {
-  Object &Made = Things.create(Row.Memory);
+  // The overload that takes a pool gives the pool's kind of memory.
+  const bool FromPool =
+      Row.Stream >= 0 && int(Call.Args.size()) > Row.Stream + 1;
+  Object &Made = Things.create(FromPool ? Space::Unknown : Row.Memory);
+  if (!Row.OnHost && Row.Stream < 0)
+    Allocated.push_back(&Made);
+  Made.StreamOrdered = Row.Stream >= 0;
   Made.From = Row.From;
   Made.Fresh = true;
   Made.Origin = here(Call.Site);
@@ -50,6 +54,17 @@ Value HostRun::allocate(const Api &Row, Invocation &Call) {
   return Term(0);
 }
 
+void HostRun::allocateOpaque(const Api &Row, Invocation &Call) {
+  Object &Made = *Allocated.emplace_back(&Things.create(Row.Memory));
+  Made.From = Row.From;
+  Made.Origin = here(Call.Site);
+  const Expr *Written = Call.written(Row.Pointer);
+  if (!Written)
+    return;
+  forget(Call.arg(Row.Pointer), bytesOf(Written->getType()->getPointeeType()));
+  poke(Call.arg(Row.Pointer), 8, {0, &Made});
+}
+
 void HostRun::copy(const Api &Row, Invocation &Call) {
   Value To = Call.arg(Row.Pointer), From = Call.arg(Row.Source);
   Copy Fact{here(Call.Site),
@@ -57,7 +72,7 @@ void HostRun::copy(const Api &Row, Invocation &Call) {
             {},
             {},
             Call.arg(Row.Bytes).Number *
-                (Row.Times >= 0 ? Call.arg(Row.Times).Number : 1),
+                (Row.Times >= 0 ? Call.arg(Row.Times).Number : Row.Unit),
             Row.Fixed};
   if (Row.Symbol >= 0) {
     Value &Symbol = Row.Symbol == Row.Pointer ? To : From;
@@ -94,39 +109,8 @@ void HostRun::copy(const Api &Row, Invocation &Call) {
     forget(To, Row.Pitched ? Term() : Fact.Bytes);
   if (To.Target && Row.Does == Role::Copy)
     Now.Memory.edit(*To.Target).FilledWith = Fact.From.Pointee;
-  if (Row.OnHost)
-    return;
-  if (Row.Stream < 0)
-    return synchronize(Term(0));
-  for (const auto &[Buffer, Writes] :
-       {std::pair(To, true), std::pair(From, false)})
-    if (Buffer.Target && isPageable(Buffer.Target->Where) &&
-        !Buffer.Target->Registered && Writes)
-      // A copy into pageable memory returns only when it is done.
-      synchronize(Call.arg(Row.Stream));
-    else if (Buffer.Target &&
-             (Buffer.Target->Where == Space::Pinned ||
-              Buffer.Target->Where == Space::Managed ||
-              Buffer.Target->Registered) &&
-             !Buffer.Target->Blurred && Now.Pending.size() < MaxPending)
-      Now.Pending.push_back({Buffer, Row.Pitched ? Term(1) : Fact.Bytes,
-                             Call.arg(Row.Stream), Fact.Where, Writes, false});
-}
-
-/// Whether waiting for one stream surely says nothing of the other.
-bool HostRun::areIndependent(const Value &Stream, const Value &Other) const {
-  if (StreamsLinked)
-    return false;
-  if (Stream.isNull() || Other.isNull())
-    return Streams.lookup(Stream.Target) || Streams.lookup(Other.Target);
-  return Stream.Target != Other.Target && Streams.contains(Stream.Target) &&
-         Streams.contains(Other.Target);
-}
-
-void HostRun::synchronize(const Value &Stream) {
-  llvm::erase_if(Now.Pending, [&](const Transfer &T) {
-    return !areIndependent(Stream, T.Stream);
-  });
+  if (!Row.OnHost)
+    orderCopy(Fact, To, From, Row.Stream < 0 ? Term(0) : Call.arg(Row.Stream));
 }
 
 /// Fills in the properties that are the same on every GPU.
@@ -166,6 +150,7 @@ void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
     std::tie(L.OptIn, L.OptInCall) = Found->second;
   if (UnknownOptIn)
     L.OptIn = {};
+  enqueue(Stream);
   const Launch &Recorded = Facts.Launches.emplace_back(std::move(L));
 
   for (const VarDecl *Var : Plan.Managed)
@@ -178,8 +163,8 @@ void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
       return V.Target == Changed && !V.Number.is(0);
     });
     if ((Changed->Where == Space::Managed || Changed->Where == Space::Pinned) &&
-        !Changed->Blurred && !InPart && Now.Pending.size() < MaxPending)
-      Now.Pending.push_back(
+        !InPart)
+      addPending(
           {{0, Changed}, Changed->Extent, Stream, Recorded.Where, true, true});
   }
   for (const Value &Argument : Arguments)
@@ -253,6 +238,18 @@ void HostRun::launchThroughApi(const Api &Row, Invocation &Call) {
          peek(Member("stream"), Context.VoidPtrTy), Arguments, {});
 }
 
+void HostRun::launchByNumbers(const Api &Row, Invocation &Call) {
+  const Value Shape = temporary(
+      Context.getConstantArrayType(Context.UnsignedIntTy, llvm::APInt(32, 6),
+                                   nullptr, ArraySizeModifier::Normal, 0));
+  for (int Axis = 0; Axis < 6; ++Axis)
+    poke(Shape.plus(4 * Axis), 4, Call.arg(Row.Pointer + 1 + Axis));
+  launch({.Where = here(Call.Site), .SharedBytes = Call.arg(Row.Bytes).Number},
+         Shape, Shape.plus(12), Call.arg(Row.Stream), {}, {});
+  // The kernel is not in sight, and may change whatever it is given.
+  callUnknown(Call);
+}
+
 /// An opt-in in a function that this run never entered may have come first.
 void HostRun::settleOptIns(size_t FirstLaunch) {
   for (const Site &OptIn : Plan.OptInSites) {
@@ -277,8 +274,20 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     return allocate(Row, Call);
   case Role::Release:
     onRelease(Subject, Row.From, Call.Site);
-    if (!Row.OnHost && Row.Stream < 0)
+    if (!Row.OnHost && Row.Stream < 0 &&
+        !(Subject.Target && Subject.Target->StreamOrdered))
       Now.Pending.clear();
+    break;
+  case Role::ReleaseAll:
+    // With several devices, we do not know whose memory is whose.
+    if (!ChoseDevices)
+      for (Object *Made : Allocated)
+        if (Event &Freed = Now.Memory.edit(*Made).Freed; !Freed)
+          Freed = here(Call.Site);
+    Now.Pending.clear();
+    break;
+  case Role::AllocateOpaque:
+    allocateOpaque(Row, Call);
     break;
   case Role::Copy:
   case Role::Fill:
@@ -289,11 +298,25 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
                  : unknownOf(Call.Site->getType());
     break;
   case Role::Register:
-    if (Subject.Target)
+    if (Subject.Target) {
       Subject.Target->Registered = true;
+      Now.Memory.edit(*Subject.Target).Unregistered = false;
+    }
     UnknownRegistration |= !Subject.Target || Subject.Target->Blurred ||
                            Subject.Target->Where == Space::Unknown ||
                            Subject.Target->From == Family::Container;
+    break;
+  case Role::Unregister:
+    if (Subject.Target && !Subject.Target->Blurred && Subject.Number.is(0))
+      Now.Memory.edit(*Subject.Target).Unregistered = true;
+    Now.Pending.clear();
+    break;
+  case Role::SetDevice:
+    ChoseDevices |= !Allocated.empty();
+    Now.Device = Call.arg(0).Number;
+    break;
+  case Role::LaunchByNumbers:
+    launchByNumbers(Row, Call);
     break;
   case Role::Alias: {
     const Value Source = Call.arg(Row.Source);
@@ -362,10 +385,12 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     describeDevice(Subject, Call.written(Row.Pointer));
     break;
   case Role::SyncAll:
-    Now.Pending.clear();
+    synchronizeDevice();
     break;
   case Role::Poll:
-    Now.Pending.clear();
+    // Only by its answer can a query be a way to wait.
+    if (!running().isStatement(Call.Site))
+      Now.Pending.clear();
     return Things.symbol();
   case Role::WaitEvent:
     StreamsLinked = true;
@@ -378,6 +403,8 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
   case Role::ParseNumber:
     escape(Call.arg(1));
     return Things.symbol(/*IsInput=*/true);
+  case Role::MayWait:
+  case Role::Enqueue:
   case Role::DescribeError:
   case Role::Exit:
     return callUnknown(Call);

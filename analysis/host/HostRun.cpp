@@ -34,15 +34,17 @@ void HostRun::run(const Body &Root) {
   if (UnknownRegistration || (Plan.RegistersMemory && !Root.Function->isMain()))
     Foreign.erase(std::remove_if(Foreign.begin() + FirstForeign, Foreign.end(),
                                  [](const ForeignAccess &A) {
-                                   return !A.Freed &&
+                                   return !A.Freed && !A.Target->Registered &&
                                           isPageable(A.Target->Where);
                                  }),
                   Foreign.end());
 }
 
 bool HostRun::shouldEnter(const Body &Callee, const Invocation &Call) {
-  if (outOfSteps())
+  if (outOfSteps()) {
+    giveUp(Shortfall::Steps);
     return false;
+  }
   const bool Tracked = llvm::any_of(Call.Args, [&](const Value &V) {
     const Contents *Known = V.Target ? Now.Memory.find(*V.Target) : nullptr;
     auto IsCuda = [](const Value &P) {
@@ -208,7 +210,8 @@ void HostRun::onUnknownCall(const Invocation &Call) {
                })) {
       return;
     }
-    Now.Pending.clear();
+    if (!isRuntimeOrDriver(Callee) || hasRole(Callee, Role::MayWait))
+      Now.Pending.clear();
     return;
   }
   // A function that is given a status checks it, and does no more.
@@ -216,6 +219,7 @@ void HostRun::onUnknownCall(const Invocation &Call) {
                    [](const Expr *E) { return statusKind(E->getType()); }))
     return;
   Now.Pending.clear();
+  Now.Device = {};
   UnknownOptIn |= llvm::any_of(
       Call.Args, [](const Value &V) { return isKernel(V.Function); });
   const Body *Skipped = TU.bodyOf(Callee);

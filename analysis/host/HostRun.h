@@ -25,6 +25,8 @@ struct HostPlan {
   std::vector<Site> OptInSites;
   std::vector<const VarDecl *> Managed;
   bool RegistersMemory = false;
+  /// Stream 0 is an ordinary stream, and not the legacy one.
+  bool PerThreadStreams = false;
 };
 
 class HostRun : public Machine {
@@ -61,15 +63,24 @@ private:
   void onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) override;
   Value callApi(const Api &Row, Invocation &Call);
   Value allocate(const Api &Row, Invocation &Call);
+  void allocateOpaque(const Api &Row, Invocation &Call);
   void copy(const Api &Row, Invocation &Call);
   void launchThroughApi(const Api &Row, Invocation &Call);
+  void launchByNumbers(const Api &Row, Invocation &Call);
   void launch(Launch L, const Value &Grid, const Value &Block,
               const Value &Stream, ArrayRef<Value> Arguments,
               ArrayRef<const Expr *> Written);
-  bool areIndependent(const Value &Stream, const Value &Other) const;
-  void synchronize(const Value &Stream);
   void describeDevice(const Value &Address, const Expr *Written);
   void settleOptIns(size_t FirstLaunch);
+
+  // HostStreams.cpp: what the GPU still has to do, and what waits for it.
+  bool areIndependent(const Value &Stream, const Value &Other) const;
+  void enqueue(const Value &Stream);
+  void addPending(Transfer Work);
+  void orderCopy(const Copy &Fact, const Value &To, const Value &From,
+                 const Value &Stream);
+  void synchronize(const Value &Stream);
+  void synchronizeDevice();
 
   // HostContainers.cpp: classes that own or wrap a pointer.
   void onLibraryDestructor(const Value &This,
@@ -92,7 +103,10 @@ private:
   llvm::DenseMap<const FunctionDecl *, std::pair<Term, Event>> OptIns;
   /// The streams that we saw created, and whether each is non-blocking.
   llvm::DenseMap<const Object *, bool> Streams;
-  bool UnknownOptIn = false, UnknownRegistration = false, StreamsLinked = false;
+  /// What CUDA has allocated in this run.
+  std::vector<Object *> Allocated;
+  bool ChoseDevices = false, UnknownOptIn = false, UnknownRegistration = false,
+       StreamsLinked = false;
 };
 
 } // namespace clang::tidy::cuda

@@ -27,6 +27,7 @@ static bool callsCuda(const Body &Code) {
 
 HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
     : Facts(Facts), Kernels(TU, Things, Facts.Threads) {
+  PerThreadStreams = TU.PP.isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   llvm::copy_if(
       TU.globals(), std::back_inserter(Managed),
       [](const VarDecl *Var) { return Var->hasAttrs() && isManaged(Var); });
@@ -40,8 +41,8 @@ HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
       RegistersMemory |= hasRole(Call.Callee, Role::Register);
       const auto *Written = dyn_cast<CallExpr>(Call.Site);
       if (hasRole(Call.Callee, Role::SetAttribute) &&
-          Written->getNumArgs() == 3 &&
-          constantOf(TU.Context, Written->getArg(1))
+          Written->getNumArgs() >= 3 &&
+          constantOf(TU.Context, Written->getArg(findApi(Call.Callee)->Kind))
                   .value_or(MaxDynamicSharedAttribute) ==
               MaxDynamicSharedAttribute)
         OptInSites.push_back({Code, Written});
@@ -76,9 +77,12 @@ Pointers::Pointers(Unit &TU) {
       const FunctionDecl *Function = Code->Function;
       if (!Plan.Relevant.contains(Code) || Plan.Entered.contains(Code) ||
           !runsOnHost(Function) || Function->isDependentContext() ||
-          Code->HasGaps || Code->HasBackwardGoto || Code->TooDeep ||
           (runsOnDevice(Function) && Code->isOtherSideOf(false)))
         continue;
+      if (const auto Obstacle = obstacleIn(*Code)) {
+        Things.Shortfalls.try_emplace(Function, *Obstacle);
+        continue;
+      }
       if (EntryPoints &&
           (!TU.callsTo(Function).empty() || isa<CXXDestructorDecl>(Function)))
         continue;

@@ -86,6 +86,8 @@ public:
   std::vector<VariableArray> VariableArrays;
   ThreadFacts Threads;
 
+  const auto &shortfalls() const { return Things.Shortfalls; }
+
 private:
   World Things;
 };

@@ -97,7 +97,7 @@ void SizeFaults::checkCopy(const Copy &C, bool SizeVaries) {
     Fault.Writes = Operand == &C.To;
     return Report(SizeFault::Overrun, *Operand);
   }
-  if (!SameElement)
+  if (!SameElement || C.Call->Unit != 1)
     return;
   for (const Pointer *Operand : {&C.To, &C.From}) {
     if (const auto Why = judgeSizeOf(Context, C.Bytes, Operand->Pointee))

@@ -193,7 +193,8 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
     const Contents *Known = Now.Memory.find(*Target);
     const Event Freed = Known ? Known->Freed : Event();
     if ((Freed || Target->Where == Space::Symbol ||
-         (isPageable(Target->Where) && !Target->Registered)) &&
+         (isPageable(Target->Where) &&
+          (!Target->Registered || (Known && Known->Unregistered)))) &&
         Seen.insert({nullptr, Target}).second)
       Facts.Foreign.push_back({When.Launched, here(E), Target, Freed});
   }

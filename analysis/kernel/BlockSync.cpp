@@ -32,6 +32,7 @@ void BlockRun::onReturn(bool FromRoot) {
 void BlockRun::onNoReturn() {
   // A trap that we surely reach means that the scenario breaks a precondition.
   if (!Now.Route.Doubts) {
+    giveUp(Shortfall::Trap);
     Abandoned = true;
     MaxSteps = 0;
     stop();

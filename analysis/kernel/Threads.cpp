@@ -28,8 +28,11 @@ std::vector<Object *> ThreadRunner::runBlocks(const Body &Kernel,
                                               const Launch *L,
                                               const HostView &Host) {
   uint64_t &Used = Spent[patternOf(Kernel.Function)];
-  if (Used > MaxStepsPerKernel || Kernel.HasGaps || Kernel.TooDeep ||
-      Kernel.HasBackwardGoto || Kernel.isOtherSideOf(true))
+  const std::optional<Shortfall> Obstacle =
+      Used > MaxStepsPerKernel ? Shortfall::Steps : obstacleIn(Kernel);
+  if (Obstacle)
+    Things.Shortfalls.try_emplace(Kernel.Function, *Obstacle);
+  if (Obstacle || Kernel.isOtherSideOf(true))
     return {};
   const bool TwoDimensional =
       (!L || !L->blockThreads()) && (!L || !L->Block[1].is(1)) &&

@@ -25,6 +25,7 @@ struct Session {
   std::optional<std::vector<Decl *>> UserDecls;
   std::set<std::tuple<SourceLocation, std::string, bool>> SharedEdits;
   BodyLoader Load;
+  std::function<void(Unit &)> Inspect;
 };
 
 } // namespace
@@ -40,6 +41,12 @@ void setBodyLoader(ASTContext &Context, BodyLoader Load) {
   if (Current.Context != &Context)
     Current = {&Context};
   Current.Load = std::move(Load);
+}
+
+void afterChecks(ASTContext &Context, std::function<void(Unit &)> Inspect) {
+  if (Current.Context != &Context)
+    Current = {&Context};
+  Current.Inspect = std::move(Inspect);
 }
 
 void serveDriver() { ServesDriver = true; }
@@ -168,6 +175,12 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   for (const auto &Faults : llvm::make_second_range(Reported))
     showMerged(Faults);
   Reported.clear();
+}
+
+void CudaCheck::onEndOfTranslationUnit() {
+  if (Facts && Current.Inspect)
+    std::exchange(Current.Inspect, nullptr)(*Facts);
+  Facts.reset();
 }
 
 void CudaCheck::report(const Finding &F) {

@@ -62,7 +62,7 @@ public:
                            Preprocessor *ModuleExpanderPP) override;
   void registerMatchers(ast_matchers::MatchFinder *Finder) final;
   void check(const ast_matchers::MatchFinder::MatchResult &Result) final;
-  void onEndOfTranslationUnit() final { Facts.reset(); }
+  void onEndOfTranslationUnit() final;
 
 protected:
   virtual void analyze(Unit &TU) = 0;
@@ -93,6 +93,10 @@ void setUserDecls(ASTContext &Context, std::vector<Decl *> Decls);
 /// For a parse that leaves library templates uninstantiated until asked. Call
 /// it after setUserDecls.
 void setBodyLoader(ASTContext &Context, BodyLoader Load);
+/// Has \p Inspect see the facts about \p Context once all checks have run. Call
+/// it after setUserDecls.
+void afterChecks(ASTContext &Context, std::function<void(Unit &)> Inspect);
+
 /// Says that the driver reads the findings. It applies identical edits once,
 /// takes attachments, and tests a fix against the project's other files.
 void serveDriver();

@@ -52,6 +52,10 @@ void ArchMismatchCheck::analyze(Unit &TU) {
       Faults.push_back(say(
           "CUDA {0} no longer compiles for {1}; the oldest target is sm_{2}",
           Compiled.Toolkit / 1000, Gpu.name(), Compiled.oldestSupported()));
+    else if (Gpu.Version == 101 && Compiled.Toolkit >= 13000)
+      Faults.push_back(
+          say("CUDA {0} no longer compiles for {1}; that GPU is now sm_110",
+              Compiled.Toolkit / 1000, Gpu.name()));
   SmallVector<StringRef, 4> Names;
   llvm::SplitString(DeployArchs, Names, ",; ");
   for (StringRef Name : Names) {
@@ -68,7 +72,7 @@ void ArchMismatchCheck::analyze(Unit &TU) {
         return T.IsPtx == Ptx && T.runsOn(Gpu->Version);
       });
     };
-    if (!Holds(false))
+    if (!Holds(false) && !Compiled.Native)
       Faults.push_back(
           say("the build holds no machine code for {0}, so {1}; add {2}",
               Gpu->name(),

@@ -35,7 +35,12 @@ static Finding wrongRelease(Unit &TU, const Release &R) {
   F.noteOrigin(&Freed);
   const auto *Call = dyn_cast<CallExpr>(R.Where.At);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(R.Where.At);
-  if (Right.empty() || R.ByOwner || isSharedText(TU, R.Where, &Freed) ||
+  // A handle has another type than the pointer that it was taken for.
+  auto IsHandle = [](Family F) {
+    return F == Family::CudaArray || F == Family::CudaMipmap;
+  };
+  if (IsHandle(R.By) || Right.empty() || R.ByOwner ||
+      isSharedText(TU, R.Where, &Freed) ||
       (!Delete && (!Call || Call->getNumArgs() != 1)))
     return F;
   // Only CUDA's calls return a status, which something may be checking.

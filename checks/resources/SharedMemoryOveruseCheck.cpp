@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/errors/Status.h"
 #include "analysis/host/Pointers.h"
 #include "analysis/resources/Footprint.h"
 #include "checks/fixes/DynamicShared.h"
@@ -35,7 +36,10 @@ private:
 
 /// The targets that a kernel's size in this parse is good for.
 static std::vector<Target> targetsFor(const Unit &TU, const Footprint &Needs) {
+  // ptxas runs for each kind of machine code: for sm_90 as well as sm_90a.
   std::vector<Target> Gpus = TU.Compiled.gpus();
+  llvm::copy_if(TU.Compiled.Targets, std::back_inserter(Gpus),
+                [](const Target &T) { return !T.IsPtx; });
   if (llvm::any_of(Needs.Functions, [](const Body *Code) {
         return !isLibrary(Code->Function) && Code->testsArch();
       })) {
@@ -59,6 +63,22 @@ static int64_t optInLimit(const Build &Compiled) {
         }))
       Most = std::max(Most, Gpu.SharedPerBlock);
   return Most;
+}
+
+/// Whether \p L waits on an opt-in that a later GPU, running the build's PTX,
+/// would grant.
+static bool isForLaterGpus(Unit &TU, const Launch &L, int64_t Bytes) {
+  const auto *OptIn = dyn_cast_or_null<CallExpr>(L.OptInCall.At);
+  auto Grants = [&](const Architecture &Gpu) {
+    return Bytes <= Gpu.SharedPerBlock &&
+           llvm::any_of(TU.Compiled.Targets,
+                        [&](const Target &T) { return T.runsOn(Gpu.Version); });
+  };
+  return OptIn && llvm::any_of(architectures(), Grants) &&
+         llvm::any_of(TU.callsTo(calleeOf(OptIn)), [&](const Site &Call) {
+           return Call.At == OptIn &&
+                  outcomeOf(TU, *Call.In, OptIn).Is == Fate::Used;
+         });
 }
 
 static Finding aboutStatic(const Body &Kernel, const Footprint &Needs,
@@ -131,7 +151,7 @@ void SharedMemoryOveruseCheck::analyze(Unit &TU) {
                          Limit))
           .measure(Total);
     };
-    if (Total > Most)
+    if (Total > Most && !isForLaterGpus(TU, L, Total))
       report(About(say("no target of this build gives a block more than {0}",
                        bytes(Most))));
     else if (Total > DefaultSharedLimit && L.OptIn.is(0))

@@ -92,8 +92,7 @@ Expected<int> run(const Options &O) {
 
   if (llvm::Error Error = Scope.finish())
     return Error;
-  if (!O.Quiet)
-    Counts.printSummary();
+  Counts.printSummary(O);
   if (!O.ExportFixes.empty())
     if (llvm::Error Error =
             exportFixes(Kept.findings(), Jobs->front().file(), O.ExportFixes))

@@ -258,6 +258,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   O.Fix = Read.on(OPT_fix) || O.FixNotes || O.FixErrors;
   O.ExportFixes = Read.text(OPT_export_fixes).value_or("");
   O.Quiet = Read.on(OPT_quiet);
+  O.Coverage = Read.on(OPT_coverage);
   O.PrintPasses = Read.on(OPT_print_passes);
   Read.number(OPT_jobs, O.Jobs);
   Read.number(OPT_timeout, O.TimeoutSeconds);

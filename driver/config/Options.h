@@ -44,7 +44,7 @@ struct Options {
 
   bool Fix = false, FixNotes = false, FixErrors = false;
   std::string ExportFixes;
-  bool Quiet = false, PrintPasses = false;
+  bool Quiet = false, PrintPasses = false, Coverage = false;
 
   enum class Syntax { Text, Sarif, GitHub, GitLab };
   Syntax Format = Syntax::Text;

@@ -63,6 +63,7 @@ defm cache_dir : Value<"cache-dir", "<folder>", "Where the cache lives (default:
 defm cache_size : Value<"cache-size", "<MiB>", "Prune the cache to this size (default: 2048)">;
 defm no_cache : Switch<"no-cache", "Neither read nor write the cache">;
 defm explain : Value<"explain", "<check>", "Print a check's documentation">;
+defm coverage : Switch<"coverage", "List the kernels and functions that were cut short, and why">;
 defm print_passes : Switch<"print-passes", "Print the Clang command of each pass, as JSON">;
 defm timeout : Value<"timeout", "<seconds>", "Give up on a file after this long (default: 600; 0: never)">;
 defm memory_limit : Value<"memory-limit", "<MiB>", "Give up on a file that needs more (default: 16384; 0: never)">;

@@ -52,7 +52,8 @@ static std::vector<unsigned> supportedBy(unsigned Toolkit) {
 bool Targets::add(StringRef Arch, ArrayRef<std::string> Codes,
                   unsigned Toolkit) {
   if (Arch == "native")
-    return true; // The GPU of the machine that builds is not ours to know.
+    return IsNative =
+               true; // The GPU of the machine that builds is not ours to know.
   if (Arch == "all" || Arch == "all-major") {
     std::vector<unsigned> All = supportedBy(Toolkit);
     for (unsigned Number : All)
@@ -70,13 +71,15 @@ bool Targets::add(StringRef Arch, ArrayRef<std::string> Codes,
   if (Codes.empty()) {
     llvm::append_values(Embedded, *T, Target{T->Version, T->Suffix, true});
     // `-arch=sm_90a` also embeds PTX that later GPUs can run.
-    if (T->Suffix == 'a' && !T->IsPtx)
+    if (T->Suffix)
       Embedded.push_back({T->Version, 0, true});
   }
   bool Understood = true;
   for (StringRef Code : Codes) {
+    // The link turns `lto_90` into machine code.
     if (std::optional<Target> C = Target::parse(Code))
-      Embedded.push_back(*C);
+      Embedded.push_back(
+          {C->Version, C->Suffix, C->IsPtx && !Code.starts_with("lto_")});
     else
       Understood = false;
   }
@@ -99,6 +102,8 @@ std::string Targets::describe() const {
   Strings Names;
   if (IsDefault)
     Names.push_back("default");
+  if (IsNative)
+    Names.push_back("native");
   for (Target T : Embedded)
     Names.push_back(T.name());
   return llvm::join(Names, ",");

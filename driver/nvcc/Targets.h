@@ -20,6 +20,7 @@ struct Targets {
   std::vector<Target> Embedded; ///< The code that ends up in the binary.
   std::vector<Target> Compiled; ///< The values that `__CUDA_ARCH__` takes.
   bool IsDefault = false;       ///< No flag chose them.
+  bool IsNative = false; ///< The GPU of the machine that builds is among them.
 
   /// Adds nvcc's `-arch=Arch -code=Codes`, where \p Codes may be empty.
   /// \p Toolkit, as in 1300, decides what `all` and the default are.

@@ -74,6 +74,8 @@ void Tally::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
     say("error") << "'" << J.file()
                  << "' was only partly analysed: " << Error->Main.Text << "\n";
   }
+  for (const Coverage &Function : R.Covered)
+    Covered.add(Function);
   Silenced += R.Silenced;
   for (const Finding &F : Shown) {
     if (F.Level == Severity::Error)
@@ -85,7 +87,11 @@ void Tally::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
   }
 }
 
-void Tally::printSummary() const {
+void Tally::printSummary(const Options &O) const {
+  if (O.Coverage)
+    Covered.print(llvm::errs());
+  if (O.Quiet)
+    return;
   raw_ostream &OS = say("");
   OS << counted(Warnings, "finding") << " in " << counted(Files.size(), "file");
   for (auto [Count, What] :
@@ -95,6 +101,9 @@ void Tally::printSummary() const {
         {Silenced, "silenced by NOLINT"}})
     if (Count)
       OS << ", " << Count << " " << What;
+  if (const std::string Cut = Covered.cutShort(); !Cut.empty())
+    OS << "; " << Cut << " cut short"
+       << (O.Coverage ? "" : " (see --coverage)");
   if (!Partial.empty())
     OS << "; " << counted(Partial.size(), "file") << " only partly analysed";
   if (!Failed.empty())

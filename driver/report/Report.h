@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_REPORT_REPORT_H
 #define CUDA_TIDY_DRIVER_REPORT_REPORT_H
 
+#include "driver/report/CoverageTable.h"
 #include "driver/run/Scheduler.h"
 #include "support/Numbers.h"
 
@@ -29,12 +30,13 @@ public:
   /// \p Shown are the findings of \p R that were printed.
   void add(const Job &J, const Result &R, ArrayRef<Finding> Shown);
 
-  void printSummary() const;
+  void printSummary(const Options &O) const;
 
   /// 1 after a failure, a compile error, or a warning that is an error.
   int exitStatus(const Options &O) const;
 
 private:
+  CoverageTable Covered;
   std::set<std::string> Files, Partial, Failed;
   unsigned Warnings = 0, WarningsAsErrors = 0, SafeFixes = 0, NoteFixes = 0,
            Silenced = 0;

@@ -33,14 +33,20 @@ const Finding *Result::firstError() const {
 
 namespace {
 
+/// What a pass learns besides its findings.
+struct Facts {
+  DeviceAdvice Advice;
+  std::vector<KernelResources> Kernels;
+  std::vector<Coverage> Covered;
+};
+
 /// Sets the stage for the checks once the file is parsed.
 class Stage : public MultiplexConsumer {
 public:
   Stage(const Session &S, CompilerInstance &Compiler, const Prefix &Start,
-        DeviceAdvice &Advice, std::vector<KernelResources> &Kernels,
-        std::unique_ptr<ASTConsumer> Checks)
+        Facts &Learnt, std::unique_ptr<ASTConsumer> Checks)
       : MultiplexConsumer(std::move(Checks)), S(S), Compiler(Compiler),
-        Start(Start), Advice(Advice), Kernels(Kernels) {}
+        Start(Start), Learnt(Learnt) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
     return isBodyIrrelevant(*D, S.Command);
@@ -55,15 +61,16 @@ public:
       };
       if (S.MeasuresKernels) {
         Unit TU(Context, Compiler.getPreprocessor(), UserDecls, Load);
-        Kernels = kernelResources(TU);
+        Learnt.Kernels = kernelResources(TU);
         return;
       }
       setUserDecls(Context, std::move(UserDecls));
       setBodyLoader(Context, Load);
       Context.setTraversalScope({});
     } else if (S.Command.isCuda()) {
-      Advice.survey(Context, S.Command.Directory);
+      Learnt.Advice.survey(Context, S.Command.Directory);
     }
+    afterChecks(Context, [this](Unit &TU) { Learnt.Covered = coverageOf(TU); });
     MultiplexConsumer::HandleTranslationUnit(Context);
   }
 
@@ -71,8 +78,7 @@ private:
   const Session &S;
   CompilerInstance &Compiler;
   const Prefix &Start;
-  DeviceAdvice &Advice;
-  std::vector<KernelResources> &Kernels;
+  Facts &Learnt;
 };
 
 class CheckAction : public Action {
@@ -81,13 +87,12 @@ public:
               const Preamble &Pieces)
       : Action(S, Result), Start(Start), Pieces(Pieces) {}
 
-  DeviceAdvice Advice;
-  std::vector<KernelResources> Kernels;
+  Facts Learnt;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    return std::make_unique<Stage>(S, Compiler, Start, Advice, Kernels,
+    return std::make_unique<Stage>(S, Compiler, Start, Learnt,
                                    S.Checks.createASTConsumer(Compiler, File));
   }
 
@@ -159,6 +164,7 @@ private:
     }
     bool UsePrefix = Store.isEnabled();
     Outcome Said;
+    std::vector<Coverage> Covered;
     for (unsigned Round = 0; Round < MaxRepairRounds; ++Round) {
       Prefix Start = UsePrefix
                          ? obtainPrefix(S, *Settings, Store, Pieces, Lengths)
@@ -171,9 +177,10 @@ private:
           std::exchange(UsePrefix, false))
         continue;
       Merged.Used.merge(Start.Used);
-      Kernels = std::move(Check.Kernels);
+      Kernels = std::move(Check.Learnt.Kernels);
+      Covered = std::move(Check.Learnt.Covered);
       llvm::erase_if(Said.Findings, [&](const Finding &F) {
-        return Check.Advice.isHarmful(F);
+        return Check.Learnt.Advice.isHarmful(F);
       });
       for (Finding &F : Said.Findings) {
         Start.relocate(F, Pieces, S.Command.File);
@@ -184,6 +191,10 @@ private:
     }
     for (const Finding &F : Said.Findings)
       Seen.insert(F);
+    for (Coverage &Function : Covered) {
+      Function.File = absolutePath(Function.File, S.Command.Directory);
+      Merged.Covered.push_back(std::move(Function));
+    }
     Merged.InOtherCode = std::max(Merged.InOtherCode, Said.InOtherCode);
     Merged.Silenced = std::max(Merged.Silenced, Said.Silenced);
     if (Device)
@@ -298,6 +309,9 @@ Result analyse(const Request &Job, const Options &O) {
           return IsHeader(File.Path);
         });
     if (Through.Failure.empty() && WasIncluded) {
+      R.Covered = std::move(Through.Covered);
+      llvm::erase_if(R.Covered,
+                     [&](const Coverage &C) { return !IsHeader(C.File); });
       R.Findings = std::move(Through.Findings);
       llvm::erase_if(R.Findings, [&](const Finding &F) {
         return F.Level != Severity::Error && !IsHeader(F.Main.File);

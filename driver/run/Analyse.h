@@ -7,6 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_RUN_ANALYSE_H
 #define CUDA_TIDY_DRIVER_RUN_ANALYSE_H
 
+#include "analysis/host/Coverage.h"
 #include "analysis/host/Resources.h"
 #include "driver/config/Options.h"
 #include "driver/parse/SourceFiles.h"
@@ -39,8 +40,10 @@ struct Result {
   float Seconds = 0;
   /// With `--resources`, which runs no check.
   std::vector<KernelResources> Kernels;
+  /// Of all passes, so a function may come several times.
+  std::vector<Coverage> Covered;
   CUDA_TIDY_FIELDS(Findings, Failure, Used, InOtherCode, Silenced, Devices,
-                   Seconds, Kernels)
+                   Seconds, Kernels, Covered)
 
   /// The compile error that best explains a partial analysis: a missing header,
   /// or else the first. Null if there is none.

@@ -153,12 +153,13 @@ def main(tool: str, folder: Path) -> None:
         (folder / f"{name}.reference.cu").write_text(reference)
         fixed = folder / f"{name}.fixed.cu"
         fixed.write_text(original)
-        # Without these two, a program changes only if its own fix applies.
+        # The first pass leaves out the fixes that would change any of these programs.
         for checks in ("-cuda-unchecked-*", "cuda-*"):
+            before = fixed.read_text()
             command = [tool, f"--config={{Checks: {checks}}}", "--fix", "--fix-notes", str(fixed)]
             subprocess.run([*command, "--", "-arch=sm_90"], check=True, capture_output=True)
-            if fixed.read_text() == original:
-                sys.exit(f"{name}: no fix was applied")
+            if fixed.read_text() == before:
+                sys.exit(f"{name}: no fix was applied with '{checks}'")
 
 
 if __name__ == "__main__":

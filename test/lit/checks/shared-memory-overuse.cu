@@ -1,4 +1,4 @@
-// RUN: %check cuda-shared-memory-overuse --flag=-arch=sm_80
+// RUN: %check cuda-shared-memory-overuse --flag=-gencode=arch=compute_80,code=sm_80
 #include "common.cuh"
 
 __device__ float helper() {

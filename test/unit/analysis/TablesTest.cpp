@@ -8,47 +8,81 @@
 #include "analysis/cuda/RemovedApi.h"
 #include "test/unit/analysis/Parsed.h"
 
+#include "llvm/Support/Regex.h"
 #include <cuda_occupancy.h>
 
 namespace clang::tidy::cuda {
 
 namespace {
 
-TEST(ApiTable, PositionsMatchTheHeaders) {
-  Parsed Headers("#include <cuda.h>\n#include <cuda_runtime.h>\n");
-  llvm::StringMap<std::vector<const FunctionDecl *>> Declared;
-  auto Collect = [&](auto &Self, const DeclContext *Scope) -> void {
+/// The functions of the runtime's and the driver's headers, by name.
+class ApiHeaders : public testing::Test {
+protected:
+  ApiHeaders() { collect(Headers.TU.Context.getTranslationUnitDecl()); }
+  void collect(const DeclContext *Scope) {
     for (const Decl *D : Scope->decls())
       if (const auto *Linkage = dyn_cast<LinkageSpecDecl>(D))
-        Self(Self, Linkage);
+        collect(Linkage);
       else if (const FunctionDecl *Function = D->getAsFunction())
         Declared[apiName(Function)].push_back(Function);
-  };
-  Collect(Collect, Headers.TU.Context.getTranslationUnitDecl());
+  }
 
+  Parsed Headers{"#include <cuda.h>\n#include <cuda_runtime.h>\n"};
+  llvm::StringMap<std::vector<const FunctionDecl *>> Declared;
+};
+
+TEST_F(ApiHeaders, HaveNoWorkThatTheTableLacks) {
+  const llvm::Regex Works(
+      "^cu(da)?(Mem|Host)?(Malloc|Alloc|Free|Memcpy|Memset|Launch|"
+      "Register$|Unregister$)|^cuMemHost(Alloc|Register|Unregister)|"
+      "Synchronize$|Wait|(Stream|Event)Query$|EventRecord|(Device|Ctx)Reset$");
+  unsigned Seen = 0;
+  for (const auto &[Name, Overloads] : Declared)
+    if (isRuntimeOrDriver(Overloads.front()) && runsOnHost(Overloads.front()) &&
+        Works.match(Name) && !Name.contains("Node")) {
+      EXPECT_TRUE(findApi(Overloads.front())) << Name.str();
+      ++Seen;
+    }
+  EXPECT_GT(Seen, 100U);
+}
+
+TEST_F(ApiHeaders, HaveTheTablesPositions) {
   for (const Api &Row : apiTable()) {
     if (Row.OnHost)
       continue;
     SCOPED_TRACE(Row.Name.str());
-    ASSERT_FALSE(Declared[Row.Name].empty());
+    // The table also serves older toolkits, and newer ones.
+    if (!Declared.contains(Row.Name)) {
+      EXPECT_TRUE(findRemovedName(Row.Name) ||
+                  Headers.TU.Compiled.Toolkit < 13000);
+      continue;
+    }
     const FunctionDecl *Function = Declared[Row.Name].front();
     auto Expect = [&](int Position, std::initializer_list<StringRef> Words) {
       ASSERT_LT(Position, int(Function->getNumParams()));
       const StringRef Name =
           Position < 0 ? "" : nameOf(Function->getParamDecl(Position));
-      EXPECT_TRUE(Position < 0 || llvm::any_of(
-                                      Words,
-                                      [&](StringRef Word) {
-                                        return Name.contains_insensitive(Word);
-                                      }))
+      EXPECT_TRUE(Position < 0 || llvm::is_contained(Words, Name))
           << Name.str();
     };
-    Expect(Row.Pointer, {"ptr", "dst", "symbol", "func", "kernel", "stream",
-                         "pHost", "pDevice", "pp", "p", "size"});
-    Expect(Row.Source, {"src", "symbol", "args", "pHost"});
-    Expect(Row.Bytes, {"size", "count", "width", "sharedMem", "value", "N"});
-    Expect(Row.Kind, {"kind", "attr", "flags"});
-    Expect(Row.Stream, {"stream"});
+    Expect(Row.Pointer, {"devPtr",  "ptr",
+                         "dptr",    "pp",
+                         "p",       "pHost",
+                         "pDevice", "pitchedDevPtr",
+                         "array",   "mipmappedArray",
+                         "dst",     "dstDevice",
+                         "dstHost", "symbol",
+                         "size",    "func",
+                         "hfunc",   "f",
+                         "kernel",  "pStream",
+                         "prop"});
+    Expect(Row.Source,
+           {"src", "srcDevice", "srcHost", "symbol", "args", "pHost"});
+    Expect(Row.Bytes, {"size", "bytesize", "count", "ByteCount", "width",
+                       "Width", "WidthInBytes", "sharedMem", "sharedMemBytes",
+                       "value", "val", "N"});
+    Expect(Row.Kind, {"kind", "attr", "attrib", "flags"});
+    Expect(Row.Stream, {"stream", "hStream"});
     Expect(Row.Symbol, {"symbol"});
     Expect(Row.Offset, {"offset"});
   }
@@ -110,6 +144,9 @@ TEST(Architectures, BlocksPerSMMatchTheOccupancyCalculator) {
 TEST(Architectures, KnowWhereCodeRuns) {
   EXPECT_TRUE(Target::parse("sm_80")->runsOn(86));
   EXPECT_FALSE(Target::parse("sm_86")->runsOn(80));
+  EXPECT_FALSE(Target::parse("sm_80")->runsOn(87));
+  EXPECT_FALSE(Target::parse("sm_87")->runsOn(89));
+  EXPECT_TRUE(Target::parse("compute_80")->runsOn(87));
   EXPECT_FALSE(Target::parse("sm_80")->runsOn(90));
   EXPECT_TRUE(Target::parse("compute_80")->runsOn(120));
   EXPECT_FALSE(Target::parse("compute_90a")->runsOn(100));

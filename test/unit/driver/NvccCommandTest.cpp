@@ -75,7 +75,8 @@ TEST(NvccCommand, LetsTheLastRdcWin) {
 
 TEST(Targets, FollowNvcc) {
   EXPECT_EQ(targets(""), "default,sm_75,compute_75");
-  EXPECT_EQ(targets("-arch=native", 1204), "default,sm_52,compute_52");
+  EXPECT_EQ(targets("-arch=native", 1204), "default,native,sm_52,compute_52");
+  EXPECT_EQ(targets("-arch=sm_100f"), "sm_100f,compute_100,compute_100f");
   EXPECT_EQ(targets("-arch sm_90"), "sm_90,compute_90");
   EXPECT_EQ(targets("-arch=sm_90a"), "sm_90a,compute_90,compute_90a");
   EXPECT_EQ(targets("-arch=compute_80"), "compute_80");
