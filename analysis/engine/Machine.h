@@ -44,7 +44,7 @@ struct Invocation {
 /// of class type.
 class Machine {
 public:
-  Machine(Unit &TU, World &Things, bool OnDevice);
+  Machine(Unit &TU, Arena &Objects, bool OnDevice);
   virtual ~Machine() = default;
 
 protected:
@@ -85,7 +85,7 @@ protected:
   Value unknownOf(QualType Type, bool IsInput = false);
   /// A number of which nothing is known, not even that threads agree on it.
   Term anyNumber() const {
-    return Term::unknown(OnDevice ? Spread::Unknown : Spread::Uniform);
+    return Term::unknown(OnDevice ? Uniformity::Unknown : Uniformity::Uniform);
   }
   /// Reads and writes without telling onAccess.
   Value peek(const Value &Address, QualType Type,
@@ -133,20 +133,20 @@ protected:
   void destroy(const Value &Address, QualType Type, SourceLocation Loc);
   /// The value of a scalar argument, whether passed by value or by reference.
   Value scalarArg(const Invocation &Call, unsigned Index);
-  Event here(const Expr *E) const { return {E, Via}; }
+  Occurrence here(const Expr *E) const { return {E, Via}; }
   const Body &running() const { return *Top->Code; }
   /// Notes that the function that the run began with is not followed in full.
-  void giveUp(Shortfall Why) { Things.Shortfalls.try_emplace(Root, Why); }
+  void giveUp(Shortfall Why) { Objects.Shortfalls.try_emplace(Root, Why); }
 
   Unit &TU;
   ASTContext &Context;
-  World &Things;
+  Arena &Objects;
   const bool OnDevice;
   State Now;
   const Trail *Via = nullptr;
   /// Work done so far. It bounds the run, so that results never depend on time.
   uint64_t Steps = 0, MaxSteps = 0;
-  bool outOfSteps() const { return Steps > MaxSteps || Things.isFull(); }
+  bool outOfSteps() const { return Steps > MaxSteps || Objects.isFull(); }
   llvm::DenseMap<const VarDecl *, Object *> Globals;
   std::vector<Object *> MutableGlobals;
 
@@ -184,8 +184,10 @@ private:
   Value joinValues(const Value &A, const Value &B, Join &How);
   Contents joinContents(const Object &O, const Contents *A, const Contents *B,
                         Join &How);
-  const Doubt *doubt(const Doubt *Outer, Term Condition, bool Holds);
-  const Doubt *joinDoubts(const Doubt *A, const Doubt *B);
+  const PathConstraint *constrain(const PathConstraint *Outer, Term Condition,
+                                  bool Holds);
+  const PathConstraint *joinConstraints(const PathConstraint *A,
+                                        const PathConstraint *B);
   /// Grows whenever a path leaves the construct being run.
   unsigned departures() const;
 
@@ -248,7 +250,7 @@ private:
   /// What the handlers of the innermost `try` may find.
   State *Unwound = nullptr;
   unsigned CallDepth = 0, LoopDepth = 0, Nesting = 0, Stops = 0;
-  std::deque<Doubt> Doubts;
+  std::deque<PathConstraint> Constraints;
   std::map<std::tuple<unsigned, int64_t, unsigned>, Value> Inputs;
   llvm::DenseMap<const Object *, Term> NonNull;
 };

@@ -96,7 +96,7 @@ Value Machine::invoke(Invocation &Call) {
               dyn_cast_or_null<CXXOperatorCallExpr>(Call.Site);
           Operator && Now.Live && !Method->getParent()->isEmpty())
         onAccess(*Call.This, bytesOf(Type), AccessKind::Write,
-                 Operator->getArg(0), Term::unknown(Spread::Unknown));
+                 Operator->getArg(0), Term::unknown(Uniformity::Unknown));
     }
     return *Call.This;
   }
@@ -119,9 +119,9 @@ Value Machine::invoke(Invocation &Call) {
     if (!Obstacle && !isKernel(Callee->Function) &&
         !Callee->isOtherSideOf(OnDevice) && shouldEnter(*Callee, Call)) {
       const llvm::SaveAndRestore Deeper(
-          Via, Things.trail({Call.Site ? Call.Site->getExprLoc()
-                                       : Call.Callee->getLocation(),
-                             Call.Site, Callee->Function, Via}));
+          Via, Objects.trail({Call.Site ? Call.Site->getExprLoc()
+                                        : Call.Callee->getLocation(),
+                              Call.Site, Callee->Function, Via}));
       Result = enter(*Callee, Call);
     }
   } else if (findApi(Call.Callee)) {
@@ -137,15 +137,15 @@ Value Machine::invoke(Invocation &Call) {
 
 Value Machine::callUnknown(Invocation &Call) {
   onUnknownCall(Call);
-  Spread Widest = Spread::Uniform;
+  Uniformity Widest = Uniformity::Uniform;
   for (auto [Index, Argument] : llvm::enumerate(Call.Args)) {
     QualType Type = Call.Callee && Index < Call.Callee->getNumParams()
                         ? Call.Callee->getParamDecl(Index)->getType()
                         : QualType();
     Type = Type.isNull() ? Type : Type->getPointeeType();
     escape(Argument, !Type.isNull() && Type.isConstQualified());
-    Widest = combined(Widest, Argument.Target ? Spread::Unknown
-                                              : Argument.Number.spread());
+    Widest = combined(Widest, Argument.Target ? Uniformity::Unknown
+                                              : Argument.Number.uniformity());
   }
   if (readsInput(Call))
     for (auto [Address, Argument] : llvm::zip(Call.Args, Call.Written))
@@ -173,9 +173,9 @@ Value Machine::callUnknown(Invocation &Call) {
     return Term::unknown(Call.Callee && isLibrary(Call.Callee) && !Call.This &&
                                  !Call.Args.empty()
                              ? Widest
-                             : Spread::Unknown);
+                             : Uniformity::Unknown);
   if (Call.Site && Call.Site->isGLValue())
-    return {0, &Things.create(Space::Unknown)};
+    return {0, &Objects.create(Space::Unknown)};
   // Calls are assumed to succeed: what follows a failure is error handling.
   return statusKind(Type) ? Term(0) : unknownOf(Type);
 }
@@ -282,7 +282,7 @@ void Machine::destroy(const Value &Address, QualType Type, SourceLocation Loc) {
   if (const CXXDestructorDecl *Destructor = Class->getDestructor();
       Destructor && Destructor->isUserProvided()) {
     const llvm::SaveAndRestore Deeper(
-        Via, Things.trail({Loc, nullptr, nullptr, Via}));
+        Via, Objects.trail({Loc, nullptr, nullptr, Via}));
     Invocation Call{.Callee = Destructor, .This = Address};
     invoke(Call);
   }

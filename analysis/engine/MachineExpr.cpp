@@ -57,7 +57,7 @@ Value Machine::evaluate(const Expr *E) {
     return {};
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (++Steps;
-      Nesting > MaxNesting || (OnDevice && outOfSteps()) || Things.isFull()) {
+      Nesting > MaxNesting || (OnDevice && outOfSteps()) || Objects.isFull()) {
     giveUp(Nesting > MaxNesting ? Shortfall::Nesting : Shortfall::Steps);
     Steps = std::max(Steps, MaxSteps + 1);
     stop();
@@ -110,7 +110,7 @@ Value Machine::dispatch(const Expr *E) {
     Base.MaybeNull = false;
     return Subscript->getBase()->getType()->isPointerType()
                ? advance(Base, Subscript->getBase()->getType(), Index)
-               : Term::unknown(Spread::Unknown);
+               : Term::unknown(Uniformity::Unknown);
   }
   if (const auto *Member = dyn_cast<MemberExpr>(E)) {
     Value Base = evaluate(Member->getBase());
@@ -177,7 +177,7 @@ Value Machine::dispatch(const Expr *E) {
                : Term();
   }
   if (isa<StringLiteral>(E)) {
-    Object &Text = Things.create(OnDevice ? Space::Unknown : Space::Static);
+    Object &Text = Objects.create(OnDevice ? Space::Unknown : Space::Static);
     Text.Origin = here(E);
     Text.Element = Type;
     Text.Extent = bytesOf(Type);
@@ -236,7 +236,7 @@ Value Machine::evaluateNew(const CXXNewExpr *E) {
       !OnDevice && E->getOperatorNew() && isLibrary(E->getOperatorNew()) &&
       !isa<CXXMethodDecl>(E->getOperatorNew()) && !E->getNumPlacementArgs() &&
       !E->getOperatorNew()->isDefined();
-  Object &Made = Things.create(Ordinary ? Space::Heap : Space::Unknown);
+  Object &Made = Objects.create(Ordinary ? Space::Heap : Space::Unknown);
   if (Ordinary) {
     Made.From = E->isArray() ? Family::NewArray : Family::New;
     Made.Extent = Count * (bytesOf(Type) ? Term(bytesOf(Type)) : Term());

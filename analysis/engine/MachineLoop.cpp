@@ -192,7 +192,7 @@ void Machine::widen(Loop &L, const State &Previous) {
       continue;
     const int8_t Power = Held.Number.SizeOfPower;
     Held.Number =
-        OnDevice ? Term::unknown(Held.Number.spread()) : Things.symbol();
+        OnDevice ? Term::unknown(Held.Number.uniformity()) : Objects.symbol();
     Held.Number.SizeOfPower = Power ? Term::MixedUnits : 0;
     if (!Held.isNull())
       poke(variable(Var), bytesOf(Type), Held);
@@ -214,9 +214,9 @@ void Machine::repeat(Loop &L) {
     if (OnDevice && Count == IterationsBeforeSkip && !Undecided)
       skipToLastIteration(L);
     L.History[0] = std::exchange(L.History[1], Now);
-    const Doubt *Known = Now.Route.Doubts;
+    const PathConstraint *Known = Now.Route.Constraints;
     iterate(L, /*Test=*/true);
-    Undecided += Now.Route.Doubts != Known;
+    Undecided += Now.Route.Constraints != Known;
   }
   // The loop may be over, with nothing left to widen.
   if (Now.Live && L.Condition && !L.Declaration &&

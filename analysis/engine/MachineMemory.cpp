@@ -13,13 +13,13 @@ namespace clang::tidy::cuda {
 /// An object with more known cells than this is a buffer of data.
 static constexpr size_t MaxCells = 64;
 
-Machine::Machine(Unit &TU, World &Things, bool OnDevice)
-    : TU(TU), Context(TU.Context), Things(Things), OnDevice(OnDevice) {
+Machine::Machine(Unit &TU, Arena &Objects, bool OnDevice)
+    : TU(TU), Context(TU.Context), Objects(Objects), OnDevice(OnDevice) {
   Now.Live = true;
 }
 
 Value Machine::temporary(QualType Type, const Expr *Origin) {
-  Object &Made = Things.create(OnDevice ? Space::Local : Space::Stack);
+  Object &Made = Objects.create(OnDevice ? Space::Local : Space::Stack);
   Made.Fresh = true;
   Made.Element = Type;
   Made.Origin = here(Origin);
@@ -33,14 +33,14 @@ Value Machine::unknownOf(QualType Type, bool IsInput) {
     return {};
   if (Type->isAnyPointerType() || Type->isReferenceType() ||
       Type->isRecordType()) {
-    Object &Made = Things.create(Space::Unknown);
+    Object &Made = Objects.create(Space::Unknown);
     Made.IsInput = IsInput;
     return {0, &Made};
   }
   if (OnDevice || !Type->isIntegralOrEnumerationType())
     return {};
-  return Things.symbol(IsInput && Type->isIntegerType() &&
-                       !Type->isEnumeralType() && bytesOf(Type) >= 4);
+  return Objects.symbol(IsInput && Type->isIntegerType() &&
+                        !Type->isEnumeralType() && bytesOf(Type) >= 4);
 }
 
 Value Machine::readUnknown(const Value &Address, QualType Type,
@@ -95,7 +95,7 @@ Value Machine::peek(const Value &Address, QualType Type,
     // A kernel's facts outlive its objects, so they need one of the host's.
     if (const Value &Sample = Known->Cells.front().Held;
         OnDevice && Any.Target && isPageable(Any.Target->Where))
-      return {Term::unknown(Spread::Unknown), Sample.Target};
+      return {Term::unknown(Uniformity::Unknown), Sample.Target};
     if (Any.Target)
       return Any;
   }
@@ -111,7 +111,7 @@ Value Machine::blur(const Value &A, const Value &B) {
       A.Target->Where == Space::Unknown || A.Target->Where == Space::Shared ||
       A.Target->Registered || B.Target->Registered)
     return anyNumber();
-  Object &Both = Things.create(A.Target->Where);
+  Object &Both = Objects.create(A.Target->Where);
   Both.Blurred = true;
   Both.Origin = A.Target->Origin;
   Both.Name = A.Target->Name;
@@ -181,7 +181,7 @@ void Machine::poke(const Value &Address, int64_t Size, const Value &V) {
     });
     if (Size == 8)
       Known.AnyPointer = {};
-    Known.Epoch = Things.epoch();
+    Known.Epoch = Objects.epoch();
     return;
   }
   const Contents Before = Now.Memory.edit(*Target);
@@ -198,7 +198,7 @@ void Machine::poke(const Value &Address, int64_t Size, const Value &V) {
   Known.Cells.clear();
   Known.AnyPointer = Any;
   if (!Any.Target)
-    Known.Epoch = Things.epoch();
+    Known.Epoch = Objects.epoch();
 }
 
 Value Machine::load(const Value &Address, QualType Type, const Expr *E) {
@@ -225,7 +225,7 @@ void Machine::forget(const Value &Address, const Term &Bytes) {
     Known.Cells.clear();
   Known.AnyPointer = {};
   Known.FilledWith = {};
-  Known.Epoch = Things.epoch();
+  Known.Epoch = Objects.epoch();
 }
 
 void Machine::copyContents(const Value &To, const Value &From,
@@ -293,7 +293,7 @@ Value Machine::field(const Value &Base, const FieldDecl *Field) {
       Field->getParent()->isDependentType())
     return {};
   if (Field->isBitField())
-    return Base.plus(Term::unknown(Spread::Uniform));
+    return Base.plus(Term::unknown(Uniformity::Uniform));
   return Base.plus(Context.getFieldOffset(Field) / 8);
 }
 
@@ -322,7 +322,7 @@ Value Machine::global(const VarDecl *Var) {
   Object *&Slot = Globals[Var->getCanonicalDecl()];
   if (Slot)
     return {0, Slot};
-  Object &Made = *(Slot = &Things.create(Space::Unknown));
+  Object &Made = *(Slot = &Objects.create(Space::Unknown));
   Made.Name = Var;
   if (Var->getType()->isReferenceType() || Var->isInvalidDecl())
     return {0, &Made};

@@ -39,7 +39,7 @@ static Term compare(BinaryOperatorKind Kind, const Term &L, const Term &R,
   case BO_NE:
     return Term::apply(Op::Equal, L, R).isZero();
   default:
-    return Term::unknown(combined(L.spread(), R.spread()));
+    return Term::unknown(combined(L.uniformity(), R.uniformity()));
   }
 }
 
@@ -73,8 +73,8 @@ Term Machine::integerArithmetic(BinaryOperatorKind Kind, const Term &L,
   const IntType Int = intTypeOf(Type);
   Steps += std::max(L.laneCount(), R.laneCount()) / 32;
   // What two threads' data have in common may cancel, as in `t < first + 4`.
-  if (isGlobalData(L.spread()) && isGlobalData(R.spread()))
-    return Term::unknown(Spread::ByAnyData);
+  if (isGlobalData(L.uniformity()) && isGlobalData(R.uniformity()))
+    return Term::unknown(Uniformity::ByAnyData);
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(Kind, L, R, Int.Signed);
   const Term Exact = Term::apply(operationOf(Kind), L, R, Int.Signed);
@@ -103,7 +103,7 @@ Value Machine::arithmetic(BinaryOperatorKind Kind, const Value &L,
                           const Value &R, QualType LeftType, QualType RightType,
                           const Expr *E) {
   const Term Unknown =
-      Term::unknown(combined(L.Number.spread(), R.Number.spread()));
+      Term::unknown(combined(L.Number.uniformity(), R.Number.uniformity()));
   const bool LeftPoints = LeftType->isPointerType() || L.Target || L.Function,
              RightPoints = RightType->isPointerType() || R.Target || R.Function;
   if (LeftPoints && !RightPoints && (Kind == BO_Add || Kind == BO_Sub))
@@ -160,7 +160,7 @@ Value Machine::evaluateBinary(const BinaryOperator *E) {
                    load(Address, Left->getType(), Left), Stored, Type,
                    Right->getType(), E);
     if (Type->isFloatingType())
-      Stored = Term::unknown(Stored.Number.spread());
+      Stored = Term::unknown(Stored.Number.uniformity());
     else if (!Stored.Target)
       Stored.Number = Stored.Number.convert(intTypeOf(Left->getType()));
   }
@@ -194,7 +194,7 @@ Value Machine::evaluateUnary(const UnaryOperator *E) {
   case UO_Not:
     return arithmetic(BO_Xor, V, Term(-1), Type, Type, E);
   default:
-    return Term::unknown(Spread::Unknown);
+    return Term::unknown(Uniformity::Unknown);
   }
 }
 
@@ -237,7 +237,7 @@ Value Machine::evaluateCast(const CastExpr *E) {
     return truthOf(V);
   case CK_IntegralToFloating:
   case CK_FloatingCast:
-    return OnDevice ? Term::unknown(V.Number.spread()) : V.Number;
+    return OnDevice ? Term::unknown(V.Number.uniformity()) : V.Number;
   case CK_FloatingToIntegral:
     return V.Number.kind() == Op::Ratio
                ? Term::apply(Op::Div, V.Number.left(), V.Number.right())

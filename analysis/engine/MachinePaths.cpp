@@ -9,10 +9,10 @@
 namespace clang::tidy::cuda {
 
 /// How far back a repeated condition is recognised.
-static constexpr unsigned MaxRecalledDoubts = 32;
+static constexpr unsigned MaxRecalledConstraints = 32;
 
 /// Whether the two are the sides of one branch.
-static bool areOpposite(const Doubt *A, const Doubt *B) {
+static bool areOpposite(const PathConstraint *A, const PathConstraint *B) {
   return A && B && A->Outer == B->Outer && A->Holds != B->Holds &&
          A->Condition.same(B->Condition);
 }
@@ -22,11 +22,12 @@ struct Machine::Join {
   Join(const State &A, const State &B, bool Widen) : Widen(Widen) {
     if (!Widen && Term::apply(Op::And, A.Route.Mask, B.Route.Mask).is(0))
       Mask = A.Route.Mask;
-    for (const Doubt *D : {A.Route.Doubts, B.Route.Doubts})
-      if (D && D->Widest != Spread::Uniform)
-        Cause = Spread::Unknown;
+    for (const PathConstraint *D : {A.Route.Constraints, B.Route.Constraints})
+      if (D && D->Widest != Uniformity::Uniform)
+        Cause = Uniformity::Unknown;
     Guesses = A.Route.Guesses | B.Route.Guesses;
-    if (const Doubt *D = A.Route.Doubts; areOpposite(D, B.Route.Doubts))
+    if (const PathConstraint *D = A.Route.Constraints;
+        areOpposite(D, B.Route.Constraints))
       Condition = D->Holds ? D->Condition : D->Condition.isZero();
   }
   bool Widen;
@@ -34,17 +35,19 @@ struct Machine::Join {
   std::optional<Term> Mask;
   /// What leads to the first state rather than the second, if known.
   Term Condition;
-  Spread Cause = Spread::Uniform;
+  Uniformity Cause = Uniformity::Uniform;
   GuessSet Guesses;
   /// Objects that can now be changed through a pointer we no longer know.
   SmallVector<Value, 2> Lost;
 };
 
-const Doubt *Machine::doubt(const Doubt *Outer, Term Condition, bool Holds) {
-  const Spread Widest =
-      combined(Condition.spread(), Outer ? Outer->Widest : Spread::Uniform);
-  return &Doubts.emplace_back(Doubt{std::move(Condition), Holds, Outer,
-                                    Outer ? Outer->Depth + 1 : 1, Widest});
+const PathConstraint *Machine::constrain(const PathConstraint *Outer,
+                                         Term Condition, bool Holds) {
+  const Uniformity Widest = combined(
+      Condition.uniformity(), Outer ? Outer->Widest : Uniformity::Uniform);
+  return &Constraints.emplace_back(
+      PathConstraint{std::move(Condition), Holds, Outer,
+                     Outer ? Outer->Depth + 1 : 1, Widest});
 }
 
 void Machine::stop() {
@@ -60,12 +63,12 @@ Term Machine::truthOf(const Value &V) {
   if (!V.MaybeNull && V.Target->Where != Space::Unknown)
     return 1;
   if (OnDevice)
-    return Term::unknown(V.Number.spread() == Spread::Uniform
-                             ? Spread::Uniform
-                             : Spread::Unknown);
+    return Term::unknown(V.Number.uniformity() == Uniformity::Uniform
+                             ? Uniformity::Uniform
+                             : Uniformity::Unknown);
   auto [Entry, IsNew] = NonNull.try_emplace(V.Target);
   if (IsNew)
-    Entry->second = Things.symbol().isNonZero();
+    Entry->second = Objects.symbol().isNonZero();
   return Entry->second;
 }
 
@@ -78,16 +81,17 @@ State Machine::split(Term Condition) {
     Condition = Term(Condition.left());
   unsigned Recalled = 0;
   if (!Condition.isConcrete())
-    for (const Doubt *D = Now.Route.Doubts; D && Recalled++ < MaxRecalledDoubts;
-         D = D->Outer)
+    for (const PathConstraint *D = Now.Route.Constraints;
+         D && Recalled++ < MaxRecalledConstraints; D = D->Outer)
       if (D->Condition.same(Condition))
         Condition = D->Holds;
 
   Now.Route.Guesses |= Condition.Guesses;
   if (!Condition.isConcrete()) {
     State Other = Now;
-    Other.Route.Doubts = doubt(Now.Route.Doubts, Condition, !Holds);
-    Now.Route.Doubts = doubt(Now.Route.Doubts, Condition, Holds);
+    Other.Route.Constraints =
+        constrain(Now.Route.Constraints, Condition, !Holds);
+    Now.Route.Constraints = constrain(Now.Route.Constraints, Condition, Holds);
     return Other;
   }
   Term Taken = Term::apply(Op::And, Now.Route.Mask,
@@ -176,13 +180,13 @@ Value Machine::joinValues(const Value &A, const Value &B, Join &How) {
     Result.Number = Term::select(*How.Mask, A.Number, B.Number);
     Result.Number.Guesses |= How.Guesses;
   } else if (OnDevice) {
-    Result.Number = Term::unknown(
-        combined(How.Cause, combined(A.Number.spread(), B.Number.spread())));
+    Result.Number = Term::unknown(combined(
+        How.Cause, combined(A.Number.uniformity(), B.Number.uniformity())));
   } else {
     Result.Number =
         How.Widen ? Term() : Term::either(How.Condition, A.Number, B.Number);
     if (Result.Number.kind() == Op::Unknown) {
-      Result.Number = Things.symbol();
+      Result.Number = Objects.symbol();
       Result.Number.SizeOfPower =
           A.Number.SizeOfPower || B.Number.SizeOfPower ? Term::MixedUnits : 0;
     }
@@ -199,7 +203,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
   Steps +=
       1 + A->Cells.size() * (How.Mask ? 1 + How.Mask->laneCount() / 64 : 1);
   Contents Result;
-  Result.Epoch = A->Epoch == B->Epoch ? A->Epoch : Things.epoch();
+  Result.Epoch = A->Epoch == B->Epoch ? A->Epoch : Objects.epoch();
   if (A->Freed && B->Freed)
     Result.Freed = A->Freed;
   Result.Unregistered = A->Unregistered && B->Unregistered;
@@ -217,7 +221,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
     Result.AnyPointer = IsUndefined(A) ? B->AnyPointer : A->AnyPointer;
   if (!Result.AnyPointer.Target &&
       (A->AnyPointer.Target || B->AnyPointer.Target))
-    Result.Epoch = Things.epoch();
+    Result.Epoch = Objects.epoch();
 
   for (const auto [Side, Other] : {std::pair(A, B), std::pair(B, A)})
     for (const Contents::Cell &Cell : Side->Cells) {
@@ -242,20 +246,24 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
   return Result;
 }
 
-const Doubt *Machine::joinDoubts(const Doubt *A, const Doubt *B) {
+const PathConstraint *Machine::joinConstraints(const PathConstraint *A,
+                                               const PathConstraint *B) {
   if (A == B)
     return A;
   if (areOpposite(A, B))
     return A->Outer;
-  const Spread Widest = combined(A ? A->Widest : Spread::Uniform,
-                                 B ? B->Widest : Spread::Uniform);
+  const Uniformity Widest = combined(A ? A->Widest : Uniformity::Uniform,
+                                     B ? B->Widest : Uniformity::Uniform);
   for (; A != B; ++Steps) {
-    const Doubt *&Deeper = (A ? A->Depth : 0) >= (B ? B->Depth : 0) ? A : B;
+    const PathConstraint *&Deeper =
+        (A ? A->Depth : 0) >= (B ? B->Depth : 0) ? A : B;
     Deeper = Deeper->Outer;
   }
-  return doubt(
-      A, Term::unknown(Widest == Spread::Uniform ? Widest : Spread::Unknown),
-      true);
+  return constrain(A,
+                   Term::unknown(Widest == Uniformity::Uniform
+                                     ? Widest
+                                     : Uniformity::Unknown),
+                   true);
 }
 
 void Machine::merge(State &Into, State From, bool Widen) {
@@ -268,7 +276,7 @@ void Machine::merge(State &Into, State From, bool Widen) {
   Join How(Into, From, Widen);
   Into.Memory.join(From.Memory,
                    [&](unsigned Id, const Contents *A, const Contents *B) {
-                     return joinContents(Things.byId(Id), A, B, How);
+                     return joinContents(Objects.byId(Id), A, B, How);
                    });
   if (!Into.Device.same(From.Device))
     Into.Device = {};
@@ -282,9 +290,10 @@ void Machine::merge(State &Into, State From, bool Widen) {
     });
   });
   if (!Widen)
-    Into.Route = {Term::apply(Op::Or, Into.Route.Mask, From.Route.Mask),
-                  joinDoubts(Into.Route.Doubts, From.Route.Doubts),
-                  How.Guesses};
+    Into.Route = {
+        Term::apply(Op::Or, Into.Route.Mask, From.Route.Mask),
+        joinConstraints(Into.Route.Constraints, From.Route.Constraints),
+        How.Guesses};
   if (How.Lost.empty())
     return;
   // escape() works on the current state.

@@ -156,7 +156,7 @@ void Machine::runSwitch(const SwitchStmt *S) {
     const auto Number =
         Case->getRHS() ? std::nullopt : constantOf(Context, Case->getLHS());
     State Rest = split(Number ? Term::apply(Op::Equal, Subject, *Number)
-                              : Term::unknown(Subject.spread()));
+                              : Term::unknown(Subject.uniformity()));
     Entries[Label] = std::exchange(Now, std::move(Rest));
   }
   JumpTarget End{{}, Top->Cleanups.size()};

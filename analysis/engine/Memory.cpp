@@ -71,9 +71,9 @@ void Store::join(
   join(Root, Other.Root.get(), 0, 0, Merge);
 }
 
-void World::restart() { Current.clear(); }
+void Arena::restart() { Current.clear(); }
 
-Object &World::create(Space Where) {
+Object &Arena::create(Space Where) {
   Object &Made = Objects.emplace_back();
   Made.Id = Current.size();
   Made.Where = Where;
@@ -81,7 +81,7 @@ Object &World::create(Space Where) {
   return Made;
 }
 
-void World::release(size_t Mark) {
+void Arena::release(size_t Mark) {
   for (; Current.size() > Mark; Current.pop_back())
     Objects.pop_back();
 }

@@ -25,7 +25,7 @@ struct Trail {
 };
 
 /// An expression in one calling context.
-struct Event {
+struct Occurrence {
   const Expr *At = nullptr;
   const Trail *Via = nullptr;
   explicit operator bool() const { return At; }
@@ -58,7 +58,7 @@ struct Contents : llvm::RefCountedBase<Contents> {
   Value AnyPointer;
   /// Changes whenever the bytes outside Cells may have; 0 until then.
   unsigned Epoch = 0;
-  Event Freed;
+  Occurrence Freed;
   /// It was page-locked, and is no longer.
   bool Unregistered = false;
   /// The element type of the buffer that was last copied here.
@@ -75,7 +75,7 @@ struct Object {
   QualType Element;
   /// The variable, or the pointer that first held the allocation.
   const NamedDecl *Name = nullptr;
-  Event Origin;
+  Occurrence Origin;
   const Expr *SizeArgument = nullptr;
   bool IsVariable = false;
   /// Created in sight, so what was never stored is undefined and not an input.
@@ -127,20 +127,20 @@ private:
 };
 
 /// A condition that could not be decided, and the side that a path took.
-struct Doubt {
+struct PathConstraint {
   Term Condition;
   bool Holds;
-  const Doubt *Outer;
+  const PathConstraint *Outer;
   unsigned Depth;
-  /// The widest spread of this condition and the outer ones.
-  Spread Widest;
+  /// The least uniformity of this condition and the outer ones.
+  Uniformity Widest;
 };
 
 /// How control reached a point.
 struct Path {
   /// Non-zero for the threads that are here.
   Term Mask = 1;
-  const Doubt *Doubts = nullptr;
+  const PathConstraint *Constraints = nullptr;
   /// The trial values that decided conditions on the way.
   GuessSet Guesses = 0;
 };
@@ -150,7 +150,7 @@ struct Transfer {
   Value Buffer;
   Term Bytes;
   Value Stream;
-  Event Started;
+  Occurrence Started;
   bool Writes, ByKernel;
   /// An event may have been recorded behind it.
   bool HasEvent = false;
@@ -167,7 +167,7 @@ struct State {
 };
 
 /// Owns what values point to. It outlives the runs, for the facts' sake.
-class World {
+class Arena {
 public:
   /// Numbers objects from zero again, for a run that shares no state.
   void restart();

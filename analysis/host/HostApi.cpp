@@ -12,7 +12,7 @@ Value HostRun::allocate(const Api &Row, Invocation &Call) {
   // The overload that takes a pool gives the pool's kind of memory.
   const bool FromPool =
       Row.Stream >= 0 && int(Call.Args.size()) > Row.Stream + 1;
-  Object &Made = Things.create(FromPool ? Space::Unknown : Row.Memory);
+  Object &Made = Objects.create(FromPool ? Space::Unknown : Row.Memory);
   if (!Row.OnHost && Row.Stream < 0)
     Allocated.push_back(&Made);
   Made.StreamOrdered = Row.Stream >= 0;
@@ -55,7 +55,7 @@ Value HostRun::allocate(const Api &Row, Invocation &Call) {
 }
 
 void HostRun::allocateOpaque(const Api &Row, Invocation &Call) {
-  Object &Made = *Allocated.emplace_back(&Things.create(Row.Memory));
+  Object &Made = *Allocated.emplace_back(&Objects.create(Row.Memory));
   Made.From = Row.From;
   Made.Origin = here(Call.Site);
   const Expr *Written = Call.written(Row.Pointer);
@@ -282,7 +282,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     // With several devices, we do not know whose memory is whose.
     if (!ChoseDevices)
       for (Object *Made : Allocated)
-        if (Event &Freed = Now.Memory.edit(*Made).Freed; !Freed)
+        if (Occurrence &Freed = Now.Memory.edit(*Made).Freed; !Freed)
           Freed = here(Call.Site);
     Now.Pending.clear();
     break;
@@ -332,7 +332,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
         forget(Subject, 8);
       break;
     }
-    Object &Made = Things.create(Space::Device);
+    Object &Made = Objects.create(Space::Device);
     Made.Origin = here(Call.Site);
     Made.IsVariable = true;
     Made.Element = Context.CharTy;
@@ -391,7 +391,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     // Only by its answer can a query be a way to wait.
     if (!running().isStatement(Call.Site))
       Now.Pending.clear();
-    return Things.symbol();
+    return Objects.symbol();
   case Role::WaitEvent:
     StreamsLinked = true;
     break;
@@ -402,7 +402,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     return unknownOf(Call.Site->getType());
   case Role::ParseNumber:
     escape(Call.arg(1));
-    return Things.symbol(/*IsInput=*/true);
+    return Objects.symbol(/*IsInput=*/true);
   case Role::MayWait:
   case Role::Enqueue:
   case Role::DescribeError:

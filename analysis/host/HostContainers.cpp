@@ -53,7 +53,7 @@ HostRun::callVector(Invocation &Call,
     return peek(Vector.plus(LengthOffset), SizeType).Number;
   };
   auto Allocate = [&](const Term &Count) {
-    Object &Buffer = Things.create(Where);
+    Object &Buffer = Objects.create(Where);
     Buffer.From = Family::Container;
     Buffer.Extent = Count * bytesOf(Element);
     Buffer.Extent.SizeOfPower = Term::MixedUnits;
@@ -78,8 +78,8 @@ HostRun::callVector(Invocation &Call,
       return Held;
     // A reserve() that we did not follow may be what the code relies on.
     const Term Count = Length(This);
-    return Allocate(Count.is(0) || Count.kind() == Op::Unknown ? Things.symbol()
-                                                               : Count);
+    return Allocate(
+        Count.is(0) || Count.kind() == Op::Unknown ? Objects.symbol() : Count);
   };
   auto Give = [&](const Value &Address) {
     if (!Call.Result.Target)
@@ -177,7 +177,7 @@ std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
       (Record->hasDefinition() && !Record->getNumBases() &&
        Record->lookup(Context.DeclarationNames.getCXXOperatorName(OO_New))
            .empty());
-  Object &Made = Things.create(Ordinary ? Space::Heap : Space::Unknown);
+  Object &Made = Objects.create(Ordinary ? Space::Heap : Space::Unknown);
   Made.From = Type->isArrayType() ? Family::NewArray : Family::New;
   Made.Element = Type->isArrayType()
                      ? Context.getAsArrayType(Type)->getElementType()

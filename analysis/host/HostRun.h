@@ -14,7 +14,7 @@ namespace clang::tidy::cuda {
 
 /// What the runs over one translation unit share.
 struct HostPlan {
-  HostPlan(Unit &TU, World &Things, Pointers &Facts);
+  HostPlan(Unit &TU, Arena &Objects, Pointers &Facts);
 
   Pointers &Facts;
   ThreadRunner Kernels;
@@ -31,9 +31,9 @@ struct HostPlan {
 
 class HostRun : public Machine {
 public:
-  HostRun(Unit &TU, World &Things, HostPlan &Plan)
-      : Machine(TU, Things, /*OnDevice=*/false), Plan(Plan), Facts(Plan.Facts) {
-  }
+  HostRun(Unit &TU, Arena &Objects, HostPlan &Plan)
+      : Machine(TU, Objects, /*OnDevice=*/false), Plan(Plan),
+        Facts(Plan.Facts) {}
 
   /// Runs \p Root with unknown arguments.
   void run(const Body &Root);
@@ -100,7 +100,7 @@ private:
   Pointers &Facts;
   const Body *Start = nullptr;
   llvm::DenseSet<const Body *> EnteredHere;
-  llvm::DenseMap<const FunctionDecl *, std::pair<Term, Event>> OptIns;
+  llvm::DenseMap<const FunctionDecl *, std::pair<Term, Occurrence>> OptIns;
   /// The streams that we saw created, and whether each is non-blocking.
   llvm::DenseMap<const Object *, bool> Streams;
   /// What CUDA has allocated in this run.

@@ -22,7 +22,7 @@ struct BadTarget {
     OwnsHostMemory
   };
   Reason Why;
-  Event Where;
+  Occurrence Where;
   const Api *Call;
   /// The variable or member concerned, if it has a name.
   const NamedDecl *Named = nullptr;

@@ -25,8 +25,8 @@ static bool callsCuda(const Body &Code) {
          });
 }
 
-HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
-    : Facts(Facts), Kernels(TU, Things, Facts.Threads) {
+HostPlan::HostPlan(Unit &TU, Arena &Objects, Pointers &Facts)
+    : Facts(Facts), Kernels(TU, Objects, Facts.Threads) {
   PerThreadStreams = TU.PP.isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   llvm::copy_if(
       TU.globals(), std::back_inserter(Managed),
@@ -70,7 +70,7 @@ HostPlan::HostPlan(Unit &TU, World &Things, Pointers &Facts)
 }
 
 Pointers::Pointers(Unit &TU) {
-  HostPlan Plan(TU, Things, *this);
+  HostPlan Plan(TU, Objects, *this);
   // Callers go first, so that a function is run alone only if none reached it.
   for (bool EntryPoints : {true, false})
     for (const Body *Code : llvm::reverse(TU.functions())) {
@@ -80,14 +80,14 @@ Pointers::Pointers(Unit &TU) {
           (runsOnDevice(Function) && Code->isOtherSideOf(false)))
         continue;
       if (const auto Obstacle = obstacleIn(*Code)) {
-        Things.Shortfalls.try_emplace(Function, *Obstacle);
+        Objects.Shortfalls.try_emplace(Function, *Obstacle);
         continue;
       }
       if (EntryPoints &&
           (!TU.callsTo(Function).empty() || isa<CXXDestructorDecl>(Function)))
         continue;
-      Things.restart();
-      HostRun(TU, Things, Plan).run(*Code);
+      Objects.restart();
+      HostRun(TU, Objects, Plan).run(*Code);
     }
   Plan.Kernels.runRemaining();
 }

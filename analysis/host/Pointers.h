@@ -13,7 +13,7 @@ namespace clang::tidy::cuda {
 
 /// A call that stores a new allocation through its argument.
 struct Allocation {
-  Event Where;
+  Occurrence Where;
   const Api *Call;
   const Object *Made;
   /// Where the new pointer goes, and what was there before.
@@ -23,7 +23,7 @@ struct Allocation {
 
 /// A copy, or a fill, which has no source.
 struct Copy {
-  Event Where;
+  Occurrence Where;
   const Api *Call;
   Pointer To, From;
   Term Bytes;
@@ -33,7 +33,7 @@ struct Copy {
 };
 
 struct Release {
-  Event Where;
+  Occurrence Where;
   Family By;
   Pointer Released;
   /// By a smart pointer's default deleter.
@@ -42,7 +42,7 @@ struct Release {
 
 /// The host using memory that is on the device, freed, or still in flight.
 struct HostAccess {
-  Event Where;
+  Occurrence Where;
   Pointer Used;
   bool Writes = false;
   /// Only handed to a CUDA library, which the device's memory may well be.
@@ -54,13 +54,13 @@ struct HostAccess {
 
 /// Pageable memory given to an algorithm that runs on the device.
 struct LibraryLaunch {
-  Event Where;
+  Occurrence Where;
   const FunctionDecl *Algorithm;
   const Object *Target;
 };
 
 struct SymbolArgument {
-  Event Where;
+  Occurrence Where;
   Pointer Given;
 };
 
@@ -86,10 +86,10 @@ public:
   std::vector<VariableArray> VariableArrays;
   ThreadFacts Threads;
 
-  const auto &shortfalls() const { return Things.Shortfalls; }
+  const auto &shortfalls() const { return Objects.Shortfalls; }
 
 private:
-  World Things;
+  Arena Objects;
 };
 
 } // namespace clang::tidy::cuda

@@ -20,7 +20,7 @@ struct SizeFault {
     Overrun
   };
   Reason Why;
-  Event Where;
+  Occurrence Where;
   StringRef Function;
   const Expr *Argument;
   Term Bytes;
@@ -31,7 +31,7 @@ struct SizeFault {
   int64_t Offset = 0;
   bool Writes = false;
   /// For an allocation: the uses that it is too small for.
-  std::vector<Event> Victims;
+  std::vector<Occurrence> Victims;
 };
 
 class SizeFaults {

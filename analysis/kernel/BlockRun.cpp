@@ -11,12 +11,12 @@ namespace clang::tidy::cuda {
 
 static constexpr uint64_t MaxStepsPerBlock = 60000;
 
-BlockRun::BlockRun(Unit &TU, World &Things, ThreadFacts &Facts, Scenario When,
+BlockRun::BlockRun(Unit &TU, Arena &Objects, ThreadFacts &Facts, Scenario When,
                    Valuation &Sizes, bool LastBlock)
-    : Machine(TU, Things, /*OnDevice=*/true), Facts(Facts), When(When),
+    : Machine(TU, Objects, /*OnDevice=*/true), Facts(Facts), When(When),
       Sizes(Sizes),
       Threads(*(Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2]).constant()),
-      FirstOwnObject(Things.mark()), Log(Threads, Sizes.BlockGuessed) {
+      FirstOwnObject(Objects.mark()), Log(Threads, Sizes.BlockGuessed) {
   MaxSteps = MaxStepsPerBlock;
   int64_t Stride = 1;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -63,7 +63,7 @@ Term BlockRun::import(const Term &Number, QualType Type) {
     return Number;
   return isCount(Context, Type) || Type->isPointerType()
              ? Sizes.resolve(Number)
-             : Term::unknown(Number.spread());
+             : Term::unknown(Number.uniformity());
 }
 
 Value BlockRun::bindParameter(const ParmVarDecl *Parameter,
@@ -151,8 +151,8 @@ Value BlockRun::readUnknown(const Value &Address, QualType Type,
       Parameters.contains(Target) && (!Known || !Known->Epoch);
   if (!Target || (Target->Where == Space::Local && !IsParameter) ||
       Type.isVolatileQualified())
-    return Term::unknown(Spread::Unknown);
-  if (Address.Number.spread() == Spread::Uniform) {
+    return Term::unknown(Uniformity::Unknown);
+  if (Address.Number.uniformity() == Uniformity::Uniform) {
     if (IsParameter && Address.Number.constant() && isCount(Context, Type)) {
       const Value Guessed = Sizes.guess(/*IsInput=*/false);
       poke(Address, bytesOf(Type), Guessed);
@@ -169,14 +169,14 @@ Value BlockRun::readUnknown(const Value &Address, QualType Type,
       if (Now.Route.Mask.lane(Lane))
         Places.push_back(Address.Number.lane(Lane));
   if (IsParameter || llvm::all_equal(Places))
-    return Term::unknown(Spread::Unknown);
+    return Term::unknown(Uniformity::Unknown);
   if (Target->Where == Space::Shared || Type->isPointerType())
-    return Term::unknown(Spread::ByAnyData);
+    return Term::unknown(Uniformity::ByAnyData);
   if (!llvm::is_sorted(Places))
     llvm::sort(Places);
   return Term::unknown(std::ranges::adjacent_find(Places) == Places.end()
-                           ? Spread::ByData
-                           : Spread::ByGroupData);
+                           ? Uniformity::ByData
+                           : Uniformity::ByGroupData);
 }
 
 void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
@@ -191,7 +191,7 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
     if (Kind != AccessKind::Read)
       Written.insert(Target);
     const Contents *Known = Now.Memory.find(*Target);
-    const Event Freed = Known ? Known->Freed : Event();
+    const Occurrence Freed = Known ? Known->Freed : Occurrence();
     if ((Freed || Target->Where == Space::Symbol ||
          (isPageable(Target->Where) &&
           (!Target->Registered || (Known && Known->Unregistered)))) &&
@@ -216,7 +216,7 @@ void BlockRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
 }
 
 void BlockRun::onCounterOverflow(const Expr *Test) {
-  if (!Now.Route.Doubts)
+  if (!Now.Route.Constraints)
     Facts.Wraps.push_back({scenario(0), Test, {}, threadId(0)});
 }
 
@@ -239,7 +239,7 @@ void BlockRun::checkBounds(const Value &Address, int64_t Size, bool Writes,
                            const Expr *E) {
   const Object &Target = *Address.Target;
   const Term &Offset = Address.Number;
-  if (Target.Blurred || Size <= 0 || Now.Route.Doubts)
+  if (Target.Blurred || Size <= 0 || Now.Route.Constraints)
     return;
   const Term Extent =
       isFromHost(Target) ? Sizes.resolve(Target.Extent) : Target.Extent;

@@ -15,7 +15,7 @@ namespace clang::tidy::cuda {
 /// Runs a kernel for all the threads of one block at once.
 class BlockRun : public Machine {
 public:
-  BlockRun(Unit &TU, World &Things, ThreadFacts &Facts, Scenario When,
+  BlockRun(Unit &TU, Arena &Objects, ThreadFacts &Facts, Scenario When,
            Valuation &Sizes, bool LastBlock);
 
   void run(const Body &Kernel, const HostView &Host);
@@ -89,8 +89,8 @@ private:
   llvm::DenseSet<std::pair<const Expr *, const Object *>> Seen;
   llvm::DenseSet<const Object *> Parameters;
   /// The last barrier that threads had left before, up to a stale read.
-  Event LastBarrier;
-  bool LeftInDoubt = false, Unordered = false, Abandoned = false;
+  Occurrence LastBarrier;
+  bool MayHaveLeft = false, Unordered = false, Abandoned = false;
 };
 
 } // namespace clang::tidy::cuda

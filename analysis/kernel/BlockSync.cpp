@@ -14,24 +14,25 @@ bool BlockRun::allRunningAreHere() const {
 }
 
 void BlockRun::onStatement(const Stmt *S) {
-  const bool MayDiffer =
-      Now.Route.Doubts && Now.Route.Doubts->Widest != Spread::Uniform;
+  const bool MayDiffer = Now.Route.Constraints &&
+                         Now.Route.Constraints->Widest != Uniformity::Uniform;
   if (MayDiffer || !Now.Route.Mask.is(1))
     Facts.Divergent.insert(S->getBeginLoc());
 }
 
 void BlockRun::onReturn(bool FromRoot) {
-  if (Now.Route.Doubts && Now.Route.Doubts->Widest != Spread::Uniform)
-    LeftInDoubt |= FromRoot;
-  else if (FromRoot && !Now.Route.Doubts)
+  if (Now.Route.Constraints &&
+      Now.Route.Constraints->Widest != Uniformity::Uniform)
+    MayHaveLeft |= FromRoot;
+  else if (FromRoot && !Now.Route.Constraints)
     Returned = Term::apply(Op::Or, Returned, Now.Route.Mask);
   else if (FromRoot && !allRunningAreHere())
-    LeftInDoubt = true;
+    MayHaveLeft = true;
 }
 
 void BlockRun::onNoReturn() {
   // A trap that we surely reach means that the scenario breaks a precondition.
-  if (!Now.Route.Doubts) {
+  if (!Now.Route.Constraints) {
     giveUp(Shortfall::Trap);
     Abandoned = true;
     MaxSteps = 0;
@@ -55,14 +56,15 @@ void BlockRun::barrier(const Expr *E) {
   Log.blockBarrier();
   if (!Log.Stale && !Returned.is(0))
     LastBarrier = here(E);
-  if (LeftInDoubt || (Now.Route.Guesses & WildGuess))
+  if (MayHaveLeft || (Now.Route.Guesses & WildGuess))
     return;
   DivergentBarrier Fact{scenario(Now.Route.Guesses), here(E)};
-  const Spread Doubted =
-      Now.Route.Doubts ? Now.Route.Doubts->Widest : Spread::Uniform;
-  if (isGlobalData(Doubted) && Seen.insert({E, nullptr}).second)
+  const Uniformity Condition = Now.Route.Constraints
+                                   ? Now.Route.Constraints->Widest
+                                   : Uniformity::Uniform;
+  if (isGlobalData(Condition) && Seen.insert({E, nullptr}).second)
     Facts.Barriers.push_back(Fact);
-  if (Doubted != Spread::Uniform || allRunningAreHere())
+  if (Condition != Uniformity::Uniform || allRunningAreHere())
     return;
   for (size_t Lane = Threads; Lane--;) {
     if (Now.Route.Mask.lane(Lane))
@@ -92,7 +94,7 @@ void BlockRun::finish() {
     for (const PartialBarrier &B : Partial)
       if (Seen.insert({B.Fact.Barrier.At, nullptr}).second)
         Facts.Barriers.push_back(B.Fact);
-  if (Log.Stale && LastBarrier && !LeftInDoubt && !Sizes.BlockGuessed &&
+  if (Log.Stale && LastBarrier && !MayHaveLeft && !Sizes.BlockGuessed &&
       When.Launched && !(Returned.Guesses & WildGuess) &&
       !(Sizes.GridGuesses & WildGuess))
     Facts.Barriers.push_back({scenario(Sizes.GridGuesses), LastBarrier,
@@ -160,7 +162,7 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
       (Kind == "thread_group" &&
        peek(Call.This.value_or(Call.arg(0)), Context.LongLongTy)
            .Number.is(BlockMark));
-  Term Size = Term::unknown(Spread::Unknown), Rank = Size;
+  Term Size = Term::unknown(Uniformity::Unknown), Rank = Size;
   const Term PerBlock = Sizes.Block[0] * Sizes.Block[1] * Sizes.Block[2];
   if (IsBlock) {
     Size = PerBlock;
@@ -187,7 +189,7 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
   if (Name == "size" || Name == "num_threads")
     return Size;
   if (Name.starts_with("meta_group"))
-    return Term::unknown(Spread::Unknown);
+    return Term::unknown(Uniformity::Unknown);
   if (IsBlock && Call.Result.Target) {
     ReadsBlockIndex |= Name == "group_index";
     const Term *Axes = Name == "thread_index"  ? ThreadIdx
@@ -207,7 +209,7 @@ std::optional<Value> BlockRun::callGroup(Invocation &Call) {
     Log.warpBarrier();
   else
     return std::nullopt;
-  return Term::unknown(Spread::Unknown);
+  return Term::unknown(Uniformity::Unknown);
 }
 
 std::optional<Value> BlockRun::callLibrary(Invocation &Call) {
@@ -247,7 +249,7 @@ std::optional<Value> BlockRun::callLibrary(Invocation &Call) {
     return Call.Result.Target ? Call.Result
                               : load(Call.Args[0], Pointee, Place);
   case Intrinsic::Store:
-    store(Call.Args[0], Pointee, Term::unknown(Spread::Unknown), Place);
+    store(Call.Args[0], Pointee, Term::unknown(Uniformity::Unknown), Place);
     break;
   case Intrinsic::Multiply:
     return (Call.arg(0).Number * Call.arg(1).Number)
@@ -258,7 +260,7 @@ std::optional<Value> BlockRun::callLibrary(Invocation &Call) {
   case Intrinsic::Other:
     return std::nullopt;
   }
-  return Term::unknown(Spread::Unknown);
+  return Term::unknown(Uniformity::Unknown);
 }
 
 } // namespace clang::tidy::cuda

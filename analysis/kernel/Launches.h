@@ -17,7 +17,7 @@ struct Pointer {
   const Object *Target = nullptr;
   /// The offset; for a plain number, its value.
   Term Number;
-  Event Freed;
+  Occurrence Freed;
   const Expr *Written = nullptr;
   /// What the code takes it to point to; null if that is only `void`.
   QualType Pointee;
@@ -27,7 +27,7 @@ struct Pointer {
 
 /// One launch in one calling context, however it is written.
 struct Launch {
-  Event Where;
+  Occurrence Where;
   /// Null if it goes through a pointer that we cannot follow.
   const FunctionDecl *Kernel = nullptr;
   Term Grid[3], Block[3], SharedBytes;
@@ -37,7 +37,7 @@ struct Launch {
   /// The dynamic bytes that the kernel was opted in to on the way here: 0 for
   /// no opt-in, and unknown if there may be one.
   Term OptIn = 0;
-  Event OptInCall;
+  Occurrence OptInCall;
 
   std::optional<int64_t> blockThreads() const;
   std::optional<int64_t> totalThreads() const;

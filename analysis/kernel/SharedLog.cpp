@@ -12,7 +12,7 @@ namespace clang::tidy::cuda {
 static constexpr int64_t MaxOffset = 256 * KiB;
 
 /// Whether one run of the kernel can take both paths.
-static bool areCompatible(const Doubt *A, const Doubt *B) {
+static bool areCompatible(const PathConstraint *A, const PathConstraint *B) {
   if (!A || !B)
     return true;
   if (A->Depth < B->Depth)
@@ -27,11 +27,11 @@ void SharedLog::conflict(const Object *Target, Touch Earlier, int16_t Thread) {
     return;
   const Entry &Before = Accesses[Earlier.Index], &After = Accesses.back();
   if (Before.Phase != After.Phase ||
-      !areCompatible(Before.Doubts, After.Doubts))
+      !areCompatible(Before.Constraints, After.Constraints))
     return;
   // A test of data that threads have in common may single one of them out.
-  if (Before.Doubts && Before.Doubts == After.Doubts &&
-      Before.Doubts->Widest == Spread::ByAnyData)
+  if (Before.Constraints && Before.Constraints == After.Constraints &&
+      Before.Constraints->Widest == Uniformity::ByAnyData)
     return;
   // Which threads share a slot depends on the shape of the block.
   if (BlockGuessed && Before.Kind == AccessKind::Write &&
@@ -66,7 +66,7 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
     if (S.Reads[0].Thread < 0 || Accesses[S.Reads[0].Index].Phase != Phase ||
         S.Reads[0].Index > S.Atomic.Index)
       conflict(A.Target, S.Atomic, Thread);
-    if (S.OwedBy >= 0 && !Stale && !Into.UnseenWrites && !A.Route.Doubts)
+    if (S.OwedBy >= 0 && !Stale && !Into.UnseenWrites && !A.Route.Constraints)
       Stale = {A.Where, Thread, S.OwedBy};
     // Two readers from different warps are enough to meet any writer.
     const bool Current =
@@ -84,8 +84,9 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
     Into.Untrusted |= BlockGuessed && A.Offset.kind() == Op::Lanes;
     const bool Differ =
         S.Write.Thread >= 0 &&
-        (!A.Route.Doubts || A.Route.Doubts->Widest == Spread::Uniform) &&
-        (A.Stored.spread() == Spread::ByData ||
+        (!A.Route.Constraints ||
+         A.Route.Constraints->Widest == Uniformity::Uniform) &&
+        (A.Stored.uniformity() == Uniformity::ByData ||
          (A.Stored.isConcrete() &&
           A.Stored.lane(Thread) != A.Stored.lane(S.Write.Thread)));
     if (Differ)
@@ -108,18 +109,18 @@ void SharedLog::visit(const Access &A, Array &Into, Slot &S, int16_t Thread) {
 void SharedLog::record(const Access &A, const Term &Returned) {
   Array &Into = Arrays[A.Target];
   // Under a condition on data, some input makes any one thread take the branch.
-  const bool Certain =
-      A.Offset.isConcrete() && A.Size > 0 &&
-      (!A.Route.Doubts || A.Route.Doubts->Widest != Spread::Unknown);
+  const bool Certain = A.Offset.isConcrete() && A.Size > 0 &&
+                       (!A.Route.Constraints ||
+                        A.Route.Constraints->Widest != Uniformity::Unknown);
   if (!Into.Granule)
     Into.Granule = A.Size % 4 ? 1 : 4;
   if (!Certain || A.Size % Into.Granule || A.Size > 64) {
     Into.UnseenWrites |= A.Kind != AccessKind::Read;
     return;
   }
-  Into.UnseenWrites |= A.Route.Doubts && A.Kind != AccessKind::Read;
-  Accesses.push_back({A.Where, A.Route.Doubts, A.Kind, Phase, WarpPhase,
-                      A.Volatile, isGlobalData(A.Stored.spread())});
+  Into.UnseenWrites |= A.Route.Constraints && A.Kind != AccessKind::Read;
+  Accesses.push_back({A.Where, A.Route.Constraints, A.Kind, Phase, WarpPhase,
+                      A.Volatile, isGlobalData(A.Stored.uniformity())});
   auto ForEachSlot = [&](size_t Thread, auto Visit) {
     const int64_t Offset = A.Offset.lane(Thread);
     if (Offset < 0 || Offset > MaxOffset)

@@ -22,7 +22,7 @@ public:
     int64_t Size;
     AccessKind Kind;
     Term Stored;
-    Event Where;
+    Occurrence Where;
     Path Route;
     bool Volatile;
   };
@@ -41,7 +41,7 @@ public:
 
   /// A read of a slot that only a thread that has returned would have written.
   struct StaleRead {
-    Event Read;
+    Occurrence Read;
     int64_t Reader, Writer;
   };
   std::optional<StaleRead> Stale;
@@ -64,8 +64,8 @@ private:
     bool Untrusted = false, UnseenWrites = false;
   };
   struct Entry {
-    Event Where;
-    const Doubt *Doubts;
+    Occurrence Where;
+    const PathConstraint *Constraints;
     AccessKind Kind;
     unsigned Phase, WarpPhase;
     bool Volatile, StoresData;

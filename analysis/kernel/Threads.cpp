@@ -31,20 +31,20 @@ std::vector<Object *> ThreadRunner::runBlocks(const Body &Kernel,
   const std::optional<Shortfall> Obstacle =
       Used > MaxStepsPerKernel ? Shortfall::Steps : obstacleIn(Kernel);
   if (Obstacle)
-    Things.Shortfalls.try_emplace(Kernel.Function, *Obstacle);
+    Objects.Shortfalls.try_emplace(Kernel.Function, *Obstacle);
   if (Obstacle || Kernel.isOtherSideOf(true))
     return {};
   const bool TwoDimensional =
       (!L || !L->blockThreads()) && (!L || !L->Block[1].is(1)) &&
       readsThreadY(*TU.get<Footprints>().of(Kernel.Function));
-  Valuation Sizes(L, Host.Known.Route.Doubts, TwoDimensional,
+  Valuation Sizes(L, Host.Known.Route.Constraints, TwoDimensional,
                   launchBoundOf(Kernel.Function));
   std::vector<Object *> Written;
   for (bool Last : {false, true}) {
-    const size_t Mark = Things.mark();
-    BlockRun Block(TU, Things, Facts, {Kernel.Function, L}, Sizes, Last);
+    const size_t Mark = Objects.mark();
+    BlockRun Block(TU, Objects, Facts, {Kernel.Function, L}, Sizes, Last);
     Block.run(Kernel, Host);
-    Things.release(Mark);
+    Objects.release(Mark);
     Used += Block.steps();
     llvm::append_range(Written, Block.Written);
     if (!Block.ReadsBlockIndex ||
@@ -86,7 +86,7 @@ void ThreadRunner::runRemaining() {
     const Footprint &Needs = *Sizes.of(Kernel->Function);
     if (!Needs.HasBarrier && Needs.Shared.empty() && !Needs.DynamicShared)
       continue;
-    Things.restart();
+    Objects.restart();
     runBlocks(*Kernel, nullptr, {});
   }
 }

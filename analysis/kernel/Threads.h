@@ -31,7 +31,7 @@ struct Scenario {
 
 struct OutOfBounds {
   Scenario When;
-  Event Access;
+  Occurrence Access;
   bool Writes = false, BeforeStart = false;
   Object Buffer;
   /// The host's record of the buffer, if it came from there.
@@ -48,17 +48,17 @@ struct OutOfBounds {
 
 struct DivergentBarrier {
   Scenario When;
-  Event Barrier;
+  Occurrence Barrier;
   /// Unset if threads part by the data that they read.
   std::optional<ThreadId> Arrives, Absent;
   /// Set if the absent thread has returned: a read of what it was to write.
-  Event StaleRead;
+  Occurrence StaleRead;
 };
 
 struct Race {
   Scenario When;
   const NamedDecl *Variable = nullptr;
-  Event Earlier, Later;
+  Occurrence Earlier, Later;
   bool EarlierWrites = false, LaterWrites = false;
   int64_t EarlierThread = 0, LaterThread = 0;
 };
@@ -67,16 +67,16 @@ struct WrappedIndex {
   Scenario When;
   const Expr *Operation;
   /// Unset if the operation is the test of a loop whose counter overflows.
-  Event Access;
+  Occurrence Access;
   ThreadId Thread;
 };
 
 /// A kernel using memory that is not there for it.
 struct ForeignAccess {
   const Launch *Launched;
-  Event Access;
+  Occurrence Access;
   const Object *Target;
-  Event Freed;
+  Occurrence Freed;
 };
 
 struct ThreadFacts {
@@ -101,8 +101,8 @@ struct HostView {
 /// choice becomes a fact.
 class ThreadRunner {
 public:
-  ThreadRunner(Unit &TU, World &Things, ThreadFacts &Facts)
-      : TU(TU), Things(Things), Facts(Facts) {}
+  ThreadRunner(Unit &TU, Arena &Objects, ThreadFacts &Facts)
+      : TU(TU), Objects(Objects), Facts(Facts) {}
 
   /// Returns the host's objects that the kernel writes.
   std::vector<Object *> run(const Launch &L, const HostView &Host);
@@ -114,7 +114,7 @@ private:
                                   const HostView &Host);
 
   Unit &TU;
-  World &Things;
+  Arena &Objects;
   ThreadFacts &Facts;
   llvm::DenseSet<const FunctionDecl *> Ran;
   llvm::DenseSet<uint64_t> Contexts;

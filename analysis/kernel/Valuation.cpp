@@ -30,10 +30,10 @@ Term Valuation::assign(const Term &Symbol, int64_t Number) {
 Term Valuation::resolve(const Term &T) {
   const Term Result =
       T.substitute([&](const Term &Symbol) { return assign(Symbol, Trial); });
-  return Result.isConcrete() ? Result : Term::unknown(T.spread());
+  return Result.isConcrete() ? Result : Term::unknown(T.uniformity());
 }
 
-void Valuation::chooseTrial(const Launch &L, const Doubt *Conditions) {
+void Valuation::chooseTrial(const Launch &L, const PathConstraint *Conditions) {
   llvm::SmallDenseSet<int64_t, 8> Relevant;
   auto Collect = [&](const Term &T) {
     T.substitute([&](const Term &Symbol) {
@@ -57,8 +57,8 @@ void Valuation::chooseTrial(const Launch &L, const Doubt *Conditions) {
       });
     };
     bool Satisfied = true;
-    for (const Doubt *D = Conditions; D && Satisfied && !Relevant.empty();
-         D = D->Outer)
+    for (const PathConstraint *D = Conditions;
+         D && Satisfied && !Relevant.empty(); D = D->Outer)
       if (const auto Number = Try(D->Condition).constant())
         Satisfied = (*Number != 0) == D->Holds;
     if (!Satisfied)
@@ -82,7 +82,7 @@ void Valuation::chooseTrial(const Launch &L, const Doubt *Conditions) {
   }
 }
 
-Valuation::Valuation(const Launch *L, const Doubt *Conditions,
+Valuation::Valuation(const Launch *L, const PathConstraint *Conditions,
                      bool TwoDimensional, std::optional<int64_t> LaunchBound)
     : Trial(Trials[0]) {
   // A small block is part of any larger one, so what it shows, they do too.
@@ -92,7 +92,7 @@ Valuation::Valuation(const Launch *L, const Doubt *Conditions,
   bool Valid = L;
   if (L) {
     // A symbol that the host has found equal to a constant needs no guess.
-    for (const Doubt *D = Conditions; D; D = D->Outer)
+    for (const PathConstraint *D = Conditions; D; D = D->Outer)
       if (const Term &Test = D->Condition;
           D->Holds && Test.kind() == Op::Equal &&
           Test.left().kind() == Op::Symbol && Test.right().constant())

@@ -17,8 +17,8 @@ namespace clang::tidy::cuda {
 class Valuation {
 public:
   /// \p L is null if no launch is in sight; \p Conditions led to it.
-  Valuation(const Launch *L, const Doubt *Conditions, bool TwoDimensional,
-            std::optional<int64_t> LaunchBound);
+  Valuation(const Launch *L, const PathConstraint *Conditions,
+            bool TwoDimensional, std::optional<int64_t> LaunchBound);
 
   /// \p T with each symbol replaced, and marked with the guesses it rests on.
   Term resolve(const Term &T);
@@ -37,7 +37,7 @@ public:
 
 private:
   Term assign(const Term &Symbol, int64_t Number);
-  void chooseTrial(const Launch &L, const Doubt *Conditions);
+  void chooseTrial(const Launch &L, const PathConstraint *Conditions);
 
   llvm::SmallDenseMap<int64_t, Term, 8> Assigned;
   unsigned NextBit = 0;

@@ -13,11 +13,11 @@ namespace clang::tidy::cuda {
 /// Larger formulas become unknown, which bounds the work on any one term.
 static constexpr unsigned MaxFormulaSize = 96;
 
-Spread combined(Spread A, Spread B) { return std::max(A, B); }
+Uniformity combined(Uniformity A, Uniformity B) { return std::max(A, B); }
 
-Term Term::unknown(Spread S) {
+Term Term::unknown(Uniformity S) {
   Term Result;
-  Result.Variation = S == Spread::ById ? Spread::Unknown : S;
+  Result.Variation = S == Uniformity::ById ? Uniformity::Unknown : S;
   return Result;
 }
 
@@ -33,7 +33,7 @@ Term Term::lanes(std::vector<int64_t> Values) {
     return Values.front();
   Term Result;
   Result.Kind = Op::Lanes;
-  Result.Variation = Spread::ById;
+  Result.Variation = Uniformity::ById;
   Result.Parts = new Node;
   Result.Parts->Lanes = std::move(Values);
   return Result;
@@ -64,7 +64,7 @@ static Term fold(Op Kind, const Term &L, const Term &R, bool Signed) {
   case Op::Div:
   case Op::Rem:
     if (R.is(0))
-      return Term::unknown(L.spread());
+      return Term::unknown(L.uniformity());
     // A lane that divides by zero is one that a guard has switched off.
     return eachLane(L, R, [=](S A, S B) -> U {
       if (B == 0)
@@ -114,9 +114,9 @@ Term Term::combine(Op Kind, const Term &L, const Term &R, bool Signed) {
     return R;
   if ((Kind == Op::Sub || Kind == Op::Less || Kind == Op::Equal) && L.same(R))
     return Kind == Op::Equal;
-  const Spread Both = combined(L.Variation, R.Variation);
+  const Uniformity Both = combined(L.Variation, R.Variation);
   if (L.Kind == Op::Unknown || R.Kind == Op::Unknown ||
-      Both != Spread::Uniform || unsigned(L.Size) + R.Size > MaxFormulaSize)
+      Both != Uniformity::Uniform || unsigned(L.Size) + R.Size > MaxFormulaSize)
     return unknown(Both);
   Term Result;
   Result.Kind = Kind;
@@ -152,14 +152,15 @@ Term Term::apply(Op Kind, const Term &L, const Term &R, bool Signed) {
 }
 
 Term Term::select(const Term &Mask, const Term &IfSet, const Term &IfClear) {
-  Term Result = unknown(Spread::Unknown);
+  Term Result = unknown(Uniformity::Unknown);
   if (IfSet.isConcrete() && IfClear.isConcrete()) {
     std::vector<int64_t> Values(
         std::max({Mask.laneCount(), IfSet.laneCount(), IfClear.laneCount()}));
     for (size_t I = 0; I < Values.size(); ++I)
       Values[I] = (Mask.lane(I) ? IfSet : IfClear).lane(I);
     Result = lanes(std::move(Values));
-  } else if (const Spread Both = combined(IfSet.spread(), IfClear.spread());
+  } else if (const Uniformity Both =
+                 combined(IfSet.uniformity(), IfClear.uniformity());
              isGlobalData(Both)) {
     Result = unknown(Both);
   }

@@ -45,7 +45,7 @@ enum class Op : uint8_t {
 };
 
 /// How a value differs between the threads of a block.
-enum class Spread : uint8_t {
+enum class Uniformity : uint8_t {
   Uniform,
   ById,        ///< A known function of the thread id.
   ByData,      ///< Each thread read it from its own element of global memory.
@@ -73,7 +73,7 @@ public:
 
   Term() = default;
   Term(int64_t Value) : Kind(Op::Constant), Number(Value) {}
-  static Term unknown(Spread S);
+  static Term unknown(Uniformity S);
   /// An input may take any value; other symbols only values that we don't know.
   static Term symbol(int64_t Id, bool IsInput);
   static Term lanes(std::vector<int64_t> Values);
@@ -106,7 +106,7 @@ public:
   }
   const Term &left() const { return Parts->Operands[0]; }
   const Term &right() const { return Parts->Operands[1]; }
-  Spread spread() const { return Variation; }
+  Uniformity uniformity() const { return Variation; }
 
   /// Whether the two are provably the same value.
   bool same(const Term &Other) const;
@@ -136,7 +136,7 @@ private:
   void inheritUnits(Op Kind, const Term &L, const Term &R);
 
   Op Kind = Op::Unknown;
-  Spread Variation = Spread::Uniform;
+  Uniformity Variation = Uniformity::Uniform;
   bool Input = false;
   uint8_t Size = 1;
   int64_t Number = 0;
@@ -153,12 +153,12 @@ inline Term operator*(const Term &L, const Term &R) {
   return Term::apply(Op::Mul, L, R);
 }
 
-inline bool isGlobalData(Spread S) {
-  return S == Spread::ByData || S == Spread::ByGroupData;
+inline bool isGlobalData(Uniformity S) {
+  return S == Uniformity::ByData || S == Uniformity::ByGroupData;
 }
 
-/// The spread of a value computed from two others.
-Spread combined(Spread A, Spread B);
+/// The uniformity of a value computed from two others.
+Uniformity combined(Uniformity A, Uniformity B);
 
 } // namespace clang::tidy::cuda
 

@@ -85,7 +85,7 @@ void UncheckedErrorCheck::analyze(Unit &TU) {
   for (const LostStatus &Lost : lostStatuses(TU)) {
     if (Lost.IsRelease && !CheckReleases)
       continue;
-    Finding F = Lost.Call ? Finding(Event{Lost.Call}, describe(Lost))
+    Finding F = Lost.Call ? Finding(Occurrence{Lost.Call}, describe(Lost))
                           : Finding(Lost.Loc, describe(Lost));
     F.note(Lost.What.At, Lost.What.Is == Fate::Overwritten ? "overwritten here"
                          : Lost.What.Is == Fate::OnlyAsserted

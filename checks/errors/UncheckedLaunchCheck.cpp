@@ -45,7 +45,7 @@ void UncheckedLaunchCheck::analyze(Unit &TU) {
 
       if (Path.Is == LastErrors::End::Read || (Unseen && TrustCallers))
         continue;
-      Finding F(Event{Made.Site},
+      Finding F(Occurrence{Made.Site},
                 say("nothing {0}reads the last error after {1}, so a refused "
                     "launch {2} unnoticed; a synchronise does not report it",
                     Unseen ? "in sight " : "",

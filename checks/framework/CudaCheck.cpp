@@ -55,7 +55,7 @@ static SourceLocation placeOf(const Expr *E) {
   return E->getBeginLoc().isValid() ? E->getBeginLoc() : E->getExprLoc();
 }
 
-Finding::Finding(Event Where, std::string Message)
+Finding::Finding(Occurrence Where, std::string Message)
     : Finding(placeOf(Where.At), std::move(Message)) {
   // A call's name may come from a macro that all its callers share.
   if (isa<CallExpr>(Where.At))
@@ -70,7 +70,7 @@ Finding &Finding::note(SourceLocation At, std::string Text) {
   return *this;
 }
 
-Finding &Finding::note(Event Where, std::string Text) {
+Finding &Finding::note(Occurrence Where, std::string Text) {
   return Where ? note(placeOf(Where.At), std::move(Text)).noteCalls(Where.Via)
                : *this;
 }

@@ -20,11 +20,11 @@ public:
   Finding(SourceLocation Loc, std::string Message)
       : Loc(Loc), Identity(Loc), Message(std::move(Message)) {}
   /// Notes the calls that lead to \p Where.
-  Finding(Event Where, std::string Message);
+  Finding(Occurrence Where, std::string Message);
 
   Finding &note(SourceLocation At, std::string Text);
   /// Also notes the calls that lead to \p Where.
-  Finding &note(Event Where, std::string Text);
+  Finding &note(Occurrence Where, std::string Text);
   Finding &noteCalls(const Trail *Via);
   /// Says where \p O was allocated or declared.
   Finding &noteOrigin(const Object *O);

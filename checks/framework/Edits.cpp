@@ -231,7 +231,7 @@ std::string unusedName(Unit &TU, SourceLocation Loc, StringRef Wanted) {
   return Name;
 }
 
-bool isSharedText(const Unit &TU, Event Where,
+bool isSharedText(const Unit &TU, Occurrence Where,
                   ArrayRef<const Object *> Buffers) {
   auto OwnsAll = [&](const Trail *Call) {
     return !Buffers.empty() && llvm::all_of(Buffers, [&](const Object *O) {

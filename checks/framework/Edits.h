@@ -80,7 +80,7 @@ std::string unusedName(Unit &TU, SourceLocation Loc, StringRef Wanted);
 /// Whether the text at \p Where serves other callers or instantiations too, for
 /// which it may be right as it is. Callers don't matter to a function that has
 /// allocated all of \p Buffers itself.
-bool isSharedText(const Unit &TU, Event Where,
+bool isSharedText(const Unit &TU, Occurrence Where,
                   ArrayRef<const Object *> Buffers = {});
 /// Whether a C compiler reads \p In, or may: it stands in a `.h` file, and
 /// nothing about it needs C++.

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/host/Widening.h"
+#include "analysis/host/IndexWidth.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -56,7 +56,7 @@ void IndexOverflowCheck::analyze(Unit &TU) {
   const Pointers &Facts = TU.get<Pointers>();
   for (const WrappedIndex &Wrap : Facts.Threads.Wraps) {
     Finding F(
-        Event{Wrap.Operation},
+        Occurrence{Wrap.Operation},
         Wrap.Access
             ? say("this index is computed in 32 bits and overflows for {0}",
                   thread(Wrap.Thread))
@@ -72,14 +72,14 @@ void IndexOverflowCheck::analyze(Unit &TU) {
   }
   for (const WrappedSize &Wrap : wrappedSizes(TU)) {
     Finding F(
-        Event{Wrap.Operation},
+        Occurrence{Wrap.Operation},
         "this size is computed in 32 bits and overflows before it is widened");
     report(Suggest(F.note(Wrap.Use, "the wrapped size is used here"), Wrap.In,
                    Wrap.Operation));
   }
   for (const LateWidening &Late : lateWidenings(TU)) {
     Finding F(
-        Event{Late.Operation},
+        Occurrence{Late.Operation},
         say("this index is computed in 32 bits and only then widened, so it "
             "wraps before it reaches a 64-bit count above 4,294,967,295"));
     report(Suggest(F.note(Late.Comparison->getOperatorLoc(),

@@ -92,7 +92,7 @@ void InvalidFreeCheck::analyze(Unit &TU) {
                  .noteOrigin(&Freed));
   }
 
-  auto UseAfterFree = [&](Event Use, const Object *Freed, Event At) {
+  auto UseAfterFree = [&](Occurrence Use, const Object *Freed, Occurrence At) {
     return Finding(Use, say("{0} is used after it has been released",
                             nameOr(Freed, "this memory")))
         .note(At, "released here")

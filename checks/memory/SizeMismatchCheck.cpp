@@ -70,7 +70,7 @@ void SizeMismatchCheck::analyze(Unit &TU) {
       F.noteOrigin(Fault.Buffer);
     if (Fault.Bytes.SizeOf)
       F.note(Fault.Bytes.SizeOf->getBeginLoc(), "the size comes from here");
-    for (const Event &Victim : ArrayRef(Fault.Victims).take_front(8))
+    for (const Occurrence &Victim : ArrayRef(Fault.Victims).take_front(8))
       F.note(Victim, "it is too small for this");
 
     if (Fault.Why < SizeFault::NarrowPitch && !isSharedText(TU, Fault.Where)) {

@@ -73,7 +73,7 @@ void SymbolMisuseCheck::analyze(Unit &TU) {
          Use.Given.Target->From != Family::None))
       report(aboutArgument(TU, Use));
 
-  auto AsPointer = [](Event Where, StringRef User, const Object *Symbol) {
+  auto AsPointer = [](Occurrence Where, StringRef User, const Object *Symbol) {
     return Finding(Where, say("{0} is given the host-side address of the "
                               "device variable {1}, which is not a device "
                               "pointer; get that from 'cudaGetSymbolAddress'",

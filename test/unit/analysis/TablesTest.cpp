@@ -35,7 +35,8 @@ TEST_F(ApiHeaders, HaveNoWorkThatTheTableLacks) {
   const llvm::Regex Works(
       "^cu(da)?(Mem|Host)?(Malloc|Alloc|Free|Memcpy|Memset|Launch|"
       "Register$|Unregister$)|^cuMemHost(Alloc|Register|Unregister)|"
-      "Synchronize$|Wait|(Stream|Event)Query$|EventRecord|(Device|Ctx)Reset$");
+      "Synchronize$|Wait|(Stream|Occurrence)Query$|EventRecord|(Device|Ctx)"
+      "Reset$");
   unsigned Seen = 0;
   for (const auto &[Name, Overloads] : Declared)
     if (isRuntimeOrDriver(Overloads.front()) && runsOnHost(Overloads.front()) &&

@@ -83,20 +83,20 @@ TEST(Term, UnknownEqualsNothing) {
 }
 
 TEST(Store, JoinVisitsOnlyWhatChanged) {
-  World Things;
+  Arena Objects;
   Store Mine;
   for (unsigned I = 0; I < 1000; ++I)
-    Mine.edit(Things.create(Space::Stack)).Epoch = I;
+    Mine.edit(Objects.create(Space::Stack)).Epoch = I;
   Store Theirs = Mine;
-  Theirs.edit(Things.byId(700)).Epoch = 1;
-  EXPECT_EQ(Mine.find(Things.byId(700))->Epoch, 700u);
+  Theirs.edit(Objects.byId(700)).Epoch = 1;
+  EXPECT_EQ(Mine.find(Objects.byId(700))->Epoch, 700u);
   std::vector<unsigned> Visited;
   Mine.join(Theirs, [&](unsigned Id, const Contents *, const Contents *Other) {
     Visited.push_back(Id);
     return *Other;
   });
   EXPECT_EQ(Visited, std::vector<unsigned>{700});
-  EXPECT_EQ(Mine.find(Things.byId(700))->Epoch, 1u);
+  EXPECT_EQ(Mine.find(Objects.byId(700))->Epoch, 1u);
 }
 
 TEST(Term, AChoiceFollowsItsCondition) {

@@ -1,10 +1,10 @@
-//===--- Widening.cpp - 32-bit arithmetic that is widened late ------------===//
+//===--- IndexWidth.cpp - 32-bit arithmetic that is widened late ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/host/Widening.h"
+#include "analysis/host/IndexWidth.h"
 #include "analysis/resources/Footprint.h"
 
 namespace clang::tidy::cuda {
@@ -25,7 +25,7 @@ bool staysWide(const Body &In, const Expr *E) {
 
 std::vector<WrappedSize> wrappedSizes(Unit &TU) {
   std::vector<WrappedSize> Found;
-  auto Note = [&](const Term &Bytes, Event Use) {
+  auto Note = [&](const Term &Bytes, Occurrence Use) {
     if (!Bytes.Overflow)
       return;
     const auto *Holder = llvm::find_if(TU.functions(), [&](const Body *Code) {

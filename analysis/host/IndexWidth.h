@@ -1,11 +1,11 @@
-//===--- Widening.h - 32-bit arithmetic that is widened late ----*- C++ -*-===//
+//===--- IndexWidth.h - 32-bit arithmetic that is widened late --*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CUDA_TIDY_ANALYSIS_HOST_WIDENING_H
-#define CUDA_TIDY_ANALYSIS_HOST_WIDENING_H
+#ifndef CUDA_TIDY_ANALYSIS_HOST_INDEXWIDTH_H
+#define CUDA_TIDY_ANALYSIS_HOST_INDEXWIDTH_H
 
 #include "analysis/host/Pointers.h"
 
@@ -16,7 +16,7 @@ struct WrappedSize {
   const Expr *Operation;
   /// The function that holds the operation, if it is one of the user's.
   const Body *In;
-  Event Use;
+  Occurrence Use;
 };
 std::vector<WrappedSize> wrappedSizes(Unit &TU);
 
@@ -35,4 +35,4 @@ bool staysWide(const Body &In, const Expr *E);
 
 } // namespace clang::tidy::cuda
 
-#endif // CUDA_TIDY_ANALYSIS_HOST_WIDENING_H
+#endif // CUDA_TIDY_ANALYSIS_HOST_INDEXWIDTH_H
