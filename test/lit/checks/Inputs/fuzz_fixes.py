@@ -49,9 +49,31 @@ struct Noisy {
 struct alignas(64) Line { char bytes[64]; };
 typedef char Page __attribute__((aligned(1)));
 """
-INDICES = ["1", "i", "u", "i & 3", "i >> 1", "i % 3", "i + 1", "u - 1", "i ? 1 : 2", "i < 5", "Two",
-           "i | 1", "i * 1", "-i + 3", "PICK(i ^ 1)", "Bits{i} & 3", "step(i)", "i++ & 1", "(u, 1)",
-           "(char)i", "sizeof(short)", "i && u", "threadIdx.x + 1"]  # fmt: skip
+INDICES = [
+    "1",
+    "i",
+    "u",
+    "i & 3",
+    "i >> 1",
+    "i % 3",
+    "i + 1",
+    "u - 1",
+    "i ? 1 : 2",
+    "i < 5",
+    "Two",
+    "i | 1",
+    "i * 1",
+    "-i + 3",
+    "PICK(i ^ 1)",
+    "Bits{i} & 3",
+    "step(i)",
+    "i++ & 1",
+    "(u, 1)",
+    "(char)i",
+    "sizeof(short)",
+    "i && u",
+    "threadIdx.x + 1",
+]
 LENGTHS = ["8", "W", "SUM", "VARIED", "2 * 4", "1 << 3", "sizeof(double)"]
 
 
@@ -59,8 +81,16 @@ def flat_case(rng: random.Random, name: str) -> str:
     element = rng.choice(["float", "REAL", "unsigned short", "long long"])
     rank = rng.choice([1, 1, 2])
     shape = "".join(f"[{rng.choice(LENGTHS)}]" for _ in range(rank))
-    declarator = rng.choice([f"{element} (*p){shape}", f"{element} p[]{shape}", "Row *p",
-                             f"{element} (*__restrict__ p){shape}", "Row p[4]", "Grid p"])  # fmt: skip
+    declarator = rng.choice(
+        [
+            f"{element} (*p){shape}",
+            f"{element} p[]{shape}",
+            "Row *p",
+            f"{element} (*__restrict__ p){shape}",
+            "Row p[4]",
+            "Grid p",
+        ]
+    )
     head, index = rng.choice([("", "int"), ("template <typename I> ", "I")])
     shadow = rng.choice(["", "", "", "enum { W = 3 };", "const int W = 5; (void)W;"])
 
@@ -81,16 +111,33 @@ void run(bool flag) {{ Row *rows = (Row *)memory; {name}<<<1, 1>>>({argument}, 2
 
 
 def heap_case(rng: random.Random, name: str) -> str:
-    kind, shape, zero = rng.choice([("int", "[200000]", "a[1]"), ("REAL", "[500][400]", "a[0][1]"),
-                                    ("Line", "[12000]", "a[1].bytes[0]"), ("Page", "[700000]", "a[1]"),
-                                    ("Noisy", "[2]", "a[1].bytes[0]")])  # fmt: skip
+    kind, shape, zero = rng.choice(
+        [
+            ("int", "[200000]", "a[1]"),
+            ("REAL", "[500][400]", "a[0][1]"),
+            ("Line", "[12000]", "a[1].bytes[0]"),
+            ("Page", "[700000]", "a[1]"),
+            ("Noisy", "[2]", "a[1].bytes[0]"),
+        ]
+    )
     start = "" if kind == "Noisy" else rng.choice(["", " = {}", "{}", " = {1, 2}"])
     beside = rng.choice(["", "", ", b[2]", ", *q = nullptr"])
     setup = "" if start else f"{zero} = 7;"
-    observed = rng.choice(["sizeof(a)", "sizeof a[0]", "COUNT(a)", "EXTRA(a)", "sizeof(*&a)",
-                           "(uintptr_t)(void *)a % alignof(decltype(*a))", "(char *)(&a + 1) - (char *)a",
-                           f"(uintptr_t)(void *)a % alignof({kind})", "std::is_array<decltype(a)>()",
-                           f"[&] {{ return {zero}; }}()", "[&] { int n = 0; for (auto &x : a) n += !!&x; return n; }()"])  # fmt: skip
+    observed = rng.choice(
+        [
+            "sizeof(a)",
+            "sizeof a[0]",
+            "COUNT(a)",
+            "EXTRA(a)",
+            "sizeof(*&a)",
+            "(uintptr_t)(void *)a % alignof(decltype(*a))",
+            "(char *)(&a + 1) - (char *)a",
+            f"(uintptr_t)(void *)a % alignof({kind})",
+            "std::is_array<decltype(a)>()",
+            f"[&] {{ return {zero}; }}()",
+            "[&] { int n = 0; for (auto &x : a) n += !!&x; return n; }()",
+        ]
+    )
     return f"""
 void run(bool) {{
   puts("{name}");
@@ -123,8 +170,10 @@ def outputs(compiler: str, file: Path) -> list[str]:
 
 
 def main(driver: str, compiler: str, folder: Path, seed: int) -> None:
-    for case, check, mark in ((flat_case, "cuda-pointer-to-array-param", "[0][0]"),
-                              (heap_case, "cuda-large-host-array", "unique_ptr")):  # fmt: skip
+    for case, check, mark in (
+        (flat_case, "cuda-pointer-to-array-param", "[0][0]"),
+        (heap_case, "cuda-large-host-array", "unique_ptr"),
+    ):
         file = folder.resolve() / f"{case.__name__}.cu"
         text = program(random.Random(seed), case)
         file.write_text(text)

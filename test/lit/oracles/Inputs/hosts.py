@@ -23,8 +23,13 @@ RUNTIME = """#include <cstdio>
 struct Block { size_t size; bool freed; };
 std::set<int> faults;
 int cudaMalloc(char **p, size_t size) { *p = (char *)new Block{size, false}; return 0; }
-void release(char *p, int line) { if (p && ((Block *)p)->freed) faults.insert(line); if (p) ((Block *)p)->freed = true; }
-void fill(char *p, size_t size, int line) { if (p && (((Block *)p)->freed || size > ((Block *)p)->size)) faults.insert(line); }
+void release(char *p, int line) {
+  if (p && ((Block *)p)->freed) faults.insert(line);
+  if (p) ((Block *)p)->freed = true;
+}
+void fill(char *p, size_t size, int line) {
+  if (p && (((Block *)p)->freed || size > ((Block *)p)->size)) faults.insert(line);
+}
 #define cudaFree(p) release(p, __LINE__)
 #define cudaMemset(p, value, size) fill(p, size, __LINE__)
 void elsewhere() {}
@@ -36,16 +41,37 @@ INPUTS = """
       for (int bits = 0; bits < 16; ++bits)
 """
 NUMBERS = ["8", "16", "n", "n + 4", "n * 2", "u", "u + 1ul", "4 + b", "o.level + 4", "b ? 8 : 16"]
-TESTS = ["b", "!b", "i > 3", "i <= 3", "i == 4", "u < 4", "u >= 4", "o.fast", "o.level == 1",
-         "n > 8", "n == 8", "b == 1", "i > 3 && b", "p"]  # fmt: skip
+TESTS = [
+    "b",
+    "!b",
+    "i > 3",
+    "i <= 3",
+    "i == 4",
+    "u < 4",
+    "u >= 4",
+    "o.fast",
+    "o.level == 1",
+    "n > 8",
+    "n == 8",
+    "b == 1",
+    "i > 3 && b",
+    "p",
+]
 WRAPS = ["u + 1 < u", "u - 1 > u", "(unsigned char)(u + 252) < 4", "i < 0u", "b + b > 2"]
 
 
 def statement(rng: random.Random, features: tuple[str, ...], depth: int = 0) -> list[str]:
     tests = TESTS + (WRAPS * 2 if "wrap" in features else [])
-    simple = ["cudaFree(p);", "cudaFree(p), p = nullptr;", f"cudaMalloc(&p, {rng.choice(NUMBERS)});",
-              f"cudaMemset(p, 0, {rng.choice(NUMBERS)});", f"cudaMemset(p, 0, {rng.choice(NUMBERS)});",
-              f"n = {rng.choice(NUMBERS)};", "o.level = 1;", "b = !b;"]  # fmt: skip
+    simple = [
+        "cudaFree(p);",
+        "cudaFree(p), p = nullptr;",
+        f"cudaMalloc(&p, {rng.choice(NUMBERS)});",
+        f"cudaMemset(p, 0, {rng.choice(NUMBERS)});",
+        f"cudaMemset(p, 0, {rng.choice(NUMBERS)});",
+        f"n = {rng.choice(NUMBERS)};",
+        "o.level = 1;",
+        "b = !b;",
+    ]
     heads = [f"if ({rng.choice(tests)}) {{"] * 3 + ["{ Owner owner{p};"]
     if "loops" in features:
         heads += [f"for (int k = 0; k < {rng.choice(['2', '9', 'i % 16'])}; ++k) {{"] * 2
@@ -69,7 +95,6 @@ def real_faults(compiler: str, file: Path, cases: list[str]) -> set[int]:
         f'int main() {{{INPUTS}{{ {calls}}}\n  for (int line : faults) printf("%d\\n", line);\n}}\n'
     )
     source, binary = file.with_suffix(".cpp"), file.with_suffix(".run")
-    # A fault in the destructor is put down to its own line, in the prelude.
     source.write_text(RUNTIME + PRELUDE + "".join(cases) + main)
     subprocess.run([compiler, "-w", source, "-o", binary], check=True)
     return set(map(int, subprocess.check_output([binary], text=True).split()))
@@ -78,6 +103,7 @@ def real_faults(compiler: str, file: Path, cases: list[str]) -> set[int]:
 def main(driver: str, compiler: str, name: str, seed: str, direction: str, *features: str) -> None:
     rng, file = random.Random(seed), Path(name).resolve()
     cases = [generate(rng, number, features) for number in range(300)]
+    # A fault in the destructor would stand in the prelude, for all cases at once.
     prelude = PRELUDE.replace("cudaFree(p);", "cudaFree(p); /* NOLINT */")
     found = analyse(driver, file, prelude, cases)
     assert sum(map(bool, found)) > 30, "too few findings to judge"

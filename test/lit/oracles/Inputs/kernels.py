@@ -31,8 +31,12 @@ class Kernel:
     steps: list[tuple[str, str, str]]
 
     def text(self, name: str) -> str:
-        forms = {"put": "s[{}] = t;", "get": "sum += s[{}];", "store": "p[{}] = sum;",
-                 "wait": "__syncthreads();"}  # fmt: skip
+        forms = {
+            "put": "s[{}] = t;",
+            "get": "sum += s[{}];",
+            "store": "p[{}] = sum;",
+            "wait": "__syncthreads();",
+        }
         body = "".join(
             f"  {f'if ({guard}) ' if guard else ''}{forms[kind].format(index)}\n"
             for guard, kind, index in self.steps
@@ -52,8 +56,17 @@ void run_{name}(bool flag) {{
     def faults(self) -> set[str]:
         found = set()
         for flag, block in product((0, 1), range(self.grid)):
-            names = [{"t": t, "b": block, "g": block * self.block + t, "B": self.block,
-                      "n": self.length, "flag": flag} for t in range(self.block)]  # fmt: skip
+            names = [
+                {
+                    "t": t,
+                    "b": block,
+                    "g": block * self.block + t,
+                    "B": self.block,
+                    "n": self.length,
+                    "flag": flag,
+                }
+                for t in range(self.block)
+            ]
             accesses = defaultdict(set)
             for guard, kind, index in self.steps:
                 test, place = (
