@@ -141,9 +141,13 @@ void suggestGuard(Unit &TU, const OutOfBounds &Overrun, Finding &F) {
                L.Where.At != Overrun.When.Launched->Where.At;
       }) == 0;
   const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
+  const VarDecl *Buffer =
+      variableOf(operandOf(Base, UO_Deref) ? operandOf(Base, UO_Deref) : Base);
+  // The bound counts from where the parameter pointed at first.
   if ((!Overrun.Count && (!OneLaunch || Overrun.When.Trial)) ||
-      !isa_and_nonnull<ParmVarDecl>(variableOf(
-          operandOf(Base, UO_Deref) ? operandOf(Base, UO_Deref) : Base)))
+      !isa_and_nonnull<ParmVarDecl>(Buffer) ||
+      !llvm::all_of(Kernel.usesOf(Buffer),
+                    [&](const Expr *Use) { return isOnlyRead(Kernel, Use); }))
     return;
   const std::string Bound =
       Overrun.Count ? Overrun.Count->getNameAsString()

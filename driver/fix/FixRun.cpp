@@ -135,15 +135,22 @@ bool FixRun::applyRound(const std::string &Style) {
                   std::mem_fn(&Finding::isCuda));
     offer(J, R, Left);
   };
-  // A file that no fix has changed may still await one that waited.
-  std::set<const Job *> Fresh;
+  std::set<const Reader *> Fresh;
   for (auto &[Read, R] : Tried->Results) {
-    Fresh.insert(&Read->Work);
+    Fresh.insert(Read);
     LookAgain(Read->Work, std::move(R));
   }
+  // A file that no fix has changed may await one that waited, or know a reason
+  // against one in a header.
+  std::set<std::string> Due;
+  for (const Voucher &V : Vouchers)
+    for (const std::string &File : V.Edited)
+      Due.insert(realPath(File));
+  auto IsDue = [&](const std::string &File) { return Due.contains(File); };
   std::vector<Job> Unchanged;
   for (const Reader &Read : Readers)
-    if (StockFirst && Ours && !Fresh.contains(&Read.Work))
+    if (!Fresh.contains(&Read) &&
+        ((StockFirst && Ours) || llvm::any_of(Read.Files, IsDue)))
       Unchanged.push_back(Read.Work);
   runJobs(Unchanged, O, LookAgain);
   return !Vouchers.empty();

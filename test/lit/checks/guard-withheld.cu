@@ -35,6 +35,10 @@ __global__ void byChance(float *p, int gain) {
   int i = GLOBAL;
   p[i] = gain; // WARN: write past
 }
+__global__ void advanced(float *p, int n) {
+  p += blockIdx.x * blockDim.x;
+  p[threadIdx.x] = 0; // WARN: write past
+}
 
 int main() {
   float *data = onDevice<float>(1000), *sum = onDevice<float>(1);
@@ -43,5 +47,6 @@ int main() {
   local<<<4, 256>>>(data, sum, 1000);
   steps<<<4, 256>>>(data, 1000);
   changed<<<4, 256>>>(data, 1000);
+  advanced<<<4, 256>>>(data, 1000);
   byChance<<<4, 256>>>(data, 1000);
 }
