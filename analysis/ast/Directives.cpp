@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/ast/Directives.h"
+#include "analysis/ast/RawTokens.h"
 #include "clang/Lex/HeaderSearch.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <algorithm>
@@ -18,19 +18,17 @@ namespace clang::tidy::cuda {
 static std::vector<SmallVector<StringRef, 8>>
 directivesIn(StringRef Text, const LangOptions &Language) {
   std::vector<SmallVector<StringRef, 8>> Lines;
-  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
   bool InDirective = false;
-  Token T;
-  for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
+  lexText(Text, Language, [&](const Token &T, StringRef Spelling) {
     if (T.isAtStartOfLine()) {
       InDirective = T.is(tok::hash);
       if (InDirective)
         Lines.emplace_back();
     } else if (InDirective) {
-      Lines.back().emplace_back(Raw.getBufferLocation() - T.getLength(),
-                                T.getLength());
+      Lines.back().push_back(Spelling);
     }
-  }
+    return true;
+  });
   llvm::erase_if(Lines, [](const auto &Words) { return Words.empty(); });
   return Lines;
 }

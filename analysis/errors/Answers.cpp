@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/errors/Answers.h"
+#include "analysis/ast/ForwardWalk.h"
 #include "analysis/cuda/Api.h"
 
 namespace clang::tidy::cuda {
@@ -82,24 +83,14 @@ static bool isTestedNext(const Body &In, Body::Point Start,
   if (llvm::none_of(In.usesOf(Output), IsTest))
     return false;
   bool Tested = false;
-  SmallVector<Body::Point, 8> Work{{Start.Block, Start.Index + 1}};
-  llvm::SmallPtrSet<const CFGBlock *, 8> Seen;
-  while (!Work.empty()) {
-    const auto [Block, From] = Work.pop_back_val();
-    const Expr *Use = nullptr;
-    for (unsigned I = From; I < Block->size() && !Use; ++I)
-      if (const auto Element = (*Block)[I].getAs<CFGStmt>())
-        if (const auto *Ref = dyn_cast<DeclRefExpr>(Element->getStmt());
-            Ref && Ref->getDecl() == Output)
-          Use = Ref;
-    if (Use && !IsTest(Use))
-      return false;
-    Tested |= Use != nullptr;
-    for (const CFGBlock *Next : Block->succs())
-      if (Next && !Use && Seen.insert(Next).second)
-        Work.push_back({Next, 0});
-  }
-  return Tested;
+  auto Visit = [&](const CFGStmt &Element) {
+    const auto *Use = dyn_cast<DeclRefExpr>(Element.getStmt());
+    if (!Use || Use->getDecl() != Output)
+      return Walk::On;
+    Tested = true;
+    return IsTest(Use) ? Walk::EndPath : Walk::Stop;
+  };
+  return walkForward(Start, Visit) && Tested;
 }
 
 bool isFailureAnAnswer(const Body &In, const CallExpr *Call) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/errors/LastError.h"
+#include "analysis/ast/ForwardWalk.h"
 #include "analysis/cuda/RemovedApi.h"
 #include "analysis/errors/Status.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -217,50 +218,44 @@ bool LastErrors::isReadNext(const Body &In, const Stmt *S, unsigned Levels) {
   const bool PreparesLaunch =
       isa<CallExpr>(S) &&
       hasRole(calleeOf(cast<CallExpr>(S)), Role::SetAttribute);
+  auto ComesBetween = [&](const CallExpr *Call) {
+    if (isa<CUDAKernelCallExpr>(Call))
+      return !PreparesLaunch;
+    const FunctionDecl *Callee = calleeOf(Call);
+    return Callee && statusKind(Callee->getReturnType()) &&
+           !(PreparesLaunch && (hasRole(Callee, Role::SetAttribute) ||
+                                nameOf(Callee).starts_with("__cuda")));
+  };
   bool Found = false;
-  SmallVector<Body::Point, 8> Work{{Start->Block, Start->Index + 1}};
-  llvm::SmallPtrSet<const CFGBlock *, 8> Seen;
-  while (!Work.empty()) {
-    const auto [Block, From] = Work.pop_back_val();
-    bool Settled = false;
-    for (unsigned I = From; I < Block->size() && !Settled; ++I) {
-      const auto Element = (*Block)[I].getAs<CFGStmt>();
-      const auto *Call =
-          Element ? dyn_cast<CallExpr>(Element->getStmt()) : nullptr;
-      if (!Call || Call == S)
-        continue;
-      Settled = classify(In, (*Block)[I]) == Step::Settles;
-      const FunctionDecl *Callee = calleeOf(Call);
-      // A helper that makes other CUDA calls first is not the very next one.
-      if (const Body *Helper = Settled ? TU.userBodyOf(Callee) : nullptr)
-        if (llvm::any_of(Helper->Calls, [](const Body::Call &C) {
-              return isa<CUDAKernelCallExpr>(C.Site);
-            }))
-          return false;
-      Found |= Settled && !(Callee && Callee->isNoReturn());
-      if (!Settled && (isa<CUDAKernelCallExpr>(Call)
-                           ? !PreparesLaunch
-                           : Callee && statusKind(Callee->getReturnType()) &&
-                                 !(PreparesLaunch &&
-                                   (hasRole(Callee, Role::SetAttribute) ||
-                                    nameOf(Callee).starts_with("__cuda")))))
-        return false;
-    }
-    if (Block == &In.graph()->getExit()) {
-      const ArrayRef<Site> Sites = TU.callsTo(In.Function);
-      if (Levels > 2 || Sites.empty() ||
-          !llvm::all_of(Sites, [&](const Site &Call) {
-            return isReadNext(*Call.In, Call.At, Levels + 1);
+  auto Visit = [&](const CFGStmt &Element) {
+    const auto *Call = dyn_cast<CallExpr>(Element.getStmt());
+    if (!Call || Call == S)
+      return Walk::On;
+    if (classify(In, Element) != Step::Settles)
+      return ComesBetween(Call) ? Walk::Stop : Walk::On;
+    const FunctionDecl *Callee = calleeOf(Call);
+    // A helper that makes other CUDA calls first is not the very next one.
+    if (const Body *Helper = TU.userBodyOf(Callee))
+      if (llvm::any_of(Helper->Calls, [](const Body::Call &C) {
+            return isa<CUDAKernelCallExpr>(C.Site);
           }))
-        return false;
-      Found = true;
-    }
-    if (!Settled && !Block->hasNoReturnElement())
-      for (const CFGBlock *Next : Block->succs())
-        if (Next && Seen.insert(Next).second)
-          Work.push_back({Next, 0});
-  }
-  return Found;
+        return Walk::Stop;
+    Found |= !(Callee && Callee->isNoReturn());
+    return Walk::EndPath;
+  };
+  auto AtEnd = [&](const CFGBlock &Block) {
+    if (&Block != &In.graph()->getExit())
+      return Block.hasNoReturnElement() ? Walk::EndPath : Walk::On;
+    const ArrayRef<Site> Sites = TU.callsTo(In.Function);
+    if (Levels > 2 || Sites.empty() ||
+        !llvm::all_of(Sites, [&](const Site &Call) {
+          return isReadNext(*Call.In, Call.At, Levels + 1);
+        }))
+      return Walk::Stop;
+    Found = true;
+    return Walk::EndPath;
+  };
+  return walkForward(*Start, Visit, AtEnd) && Found;
 }
 
 } // namespace clang::tidy::cuda

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/errors/Status.h"
+#include "analysis/ast/ForwardWalk.h"
 #include "analysis/ast/Storage.h"
 #include "analysis/errors/Answers.h"
 #include "analysis/errors/LastError.h"
@@ -104,28 +105,21 @@ static Outcome outcomeInVariable(const Body &In, const VarDecl *Var,
   const auto Start = In.pointOf(Source);
   if (!Start || (Reads.empty() && Var->hasAttr<UnusedAttr>()))
     return {};
-  SmallVector<Body::Point, 8> Work{{Start->Block, Start->Index + 1}};
-  llvm::SmallPtrSet<const CFGBlock *, 8> Seen;
-  while (!Work.empty() && !Reads.empty()) {
-    const auto [Block, From] = Work.pop_back_val();
-    bool Ends = false;
-    for (unsigned I = From; I < Block->size() && !Ends; ++I) {
-      const auto Element = (*Block)[I].getAs<CFGStmt>();
-      const Stmt *S = Element ? Element->getStmt() : nullptr;
-      if (Reads.contains(S)) {
-        if (!isInAssert(Context, cast<Expr>(S)))
-          return {};
-        Result = {Fate::OnlyAsserted, Result.By, S->getBeginLoc()};
-      } else if (S && S != Store && variableOf(assignedBy(S)) == Var) {
-        Ends = true;
-        if (Result.Is == Fate::NeverRead)
-          Result = {Fate::Overwritten, Result.By, S->getBeginLoc()};
-      }
+  auto Visit = [&](const CFGStmt &Element) {
+    const Stmt *S = Element.getStmt();
+    if (Reads.contains(S)) {
+      if (!isInAssert(Context, cast<Expr>(S)))
+        return Walk::Stop;
+      Result = {Fate::OnlyAsserted, Result.By, S->getBeginLoc()};
+    } else if (S != Store && variableOf(assignedBy(S)) == Var) {
+      if (Result.Is == Fate::NeverRead)
+        Result = {Fate::Overwritten, Result.By, S->getBeginLoc()};
+      return Walk::EndPath;
     }
-    for (const CFGBlock *Next : Block->succs())
-      if (Next && !Ends && Seen.insert(Next).second)
-        Work.push_back({Next, 0});
-  }
+    return Walk::On;
+  };
+  if (!Reads.empty() && !walkForward(*Start, Visit))
+    return {};
   return Result;
 }
 

@@ -30,11 +30,12 @@ static llvm::DenseSet<StringRef> conditionalNames(Unit &TU,
 }
 
 static void flattenUses(Unit &TU, const Body &Kernel,
-                        const ParmVarDecl *Parameter, Edits &Fix) {
+                        const ParmVarDecl *Parameter,
+                        const llvm::DenseSet<StringRef> &Conditional,
+                        Edits &Fix) {
   const WrittenArray Type(Parameter);
   if (!allUsesAreVisible(TU, Kernel, Parameter))
     return Fix.withhold();
-  const llvm::DenseSet<StringRef> Conditional = conditionalNames(TU, Kernel);
   for (const Expr *Use : Kernel.usesOf(Parameter)) {
     const auto Lengths =
         Type.lengthsAt(TU, {Kernel.Function, Use->getExprLoc()});
@@ -56,6 +57,12 @@ static void flattenUses(Unit &TU, const Body &Kernel,
              Parameter->getFunctionScopeIndex())))
       if (!hasPlainSubscripts(TU, *Instance, Use, Type.rank() + 1))
         Fix.withhold();
+}
+
+static bool hasParameterPack(const FunctionDecl *Function) {
+  return llvm::any_of(Function->parameters(), [](const ParmVarDecl *P) {
+    return P->isParameterPack();
+  });
 }
 
 static bool isNull(const Expr *Argument) {
@@ -131,9 +138,7 @@ static void flattenLaunches(Unit &TU, const Body &Kernel,
         Template && (!Callee || Callee->getNumTemplateArgs() <
                                     Template->getTemplateParameters()->size());
     if (!IsPlain(Call) || (Deduces && !HasFixedShape) ||
-        In->Function->isVariadic() ||
-        llvm::any_of(patternOf(In->Function)->parameters(),
-                     [](const ParmVarDecl *P) { return P->isParameterPack(); }))
+        In->Function->isVariadic() || hasParameterPack(patternOf(In->Function)))
       return Fix.withhold();
     flattenArgument(TU, Call->getArg(Position),
                     TU.Context.getBaseElementType(Row), Rank, Fix);
@@ -144,17 +149,16 @@ Edits flattenParameters(Unit &TU, const Body &Kernel,
                         ArrayRef<const ParmVarDecl *> Parameters) {
   Edits Fix(TU.Context);
   const WrittenLaunches Written = writtenLaunchesOf(TU, Kernel.Function);
-  if (Written.UsedOtherwise ||
-      llvm::any_of(Kernel.Function->parameters(),
-                   [](const ParmVarDecl *P) { return P->isParameterPack(); }))
+  if (Written.UsedOtherwise || hasParameterPack(Kernel.Function))
     return Fix;
   // A kernel's signature is in `__PRETTY_FUNCTION__` too.
   if (Written.MayHaveUnseenCallers ||
       Kernel.text().contains("__PRETTY_FUNCTION__"))
     Fix.askForReview();
   Fix.assumeNoOtherUsers(Kernel.Function);
+  const llvm::DenseSet<StringRef> Conditional = conditionalNames(TU, Kernel);
   for (const ParmVarDecl *Parameter : Parameters) {
-    flattenUses(TU, Kernel, Parameter, Fix);
+    flattenUses(TU, Kernel, Parameter, Conditional, Fix);
     flattenLaunches(TU, Kernel, Written, Parameter, Fix);
     for (const FunctionDecl *Declaration : Written.Declarations) {
       const ParmVarDecl *Declared =

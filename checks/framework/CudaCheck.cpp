@@ -37,16 +37,18 @@ void setUserDecls(ASTContext &Context, std::vector<Decl *> Decls) {
   Current = {&Context, {}, std::move(Decls), {}};
 }
 
-void setBodyLoader(ASTContext &Context, BodyLoader Load) {
+static Session &sessionOf(const ASTContext &Context) {
   if (Current.Context != &Context)
     Current = {&Context};
-  Current.Load = std::move(Load);
+  return Current;
+}
+
+void setBodyLoader(ASTContext &Context, BodyLoader Load) {
+  sessionOf(Context).Load = std::move(Load);
 }
 
 void afterChecks(ASTContext &Context, std::function<void(Unit &)> Inspect) {
-  if (Current.Context != &Context)
-    Current = {&Context};
-  Current.Inspect = std::move(Inspect);
+  sessionOf(Context).Inspect = std::move(Inspect);
 }
 
 void serveDriver() { ServesDriver = true; }
@@ -160,9 +162,7 @@ void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
 
 void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   ASTContext &AST = *Result.Context;
-  if (Current.Context != &AST)
-    Current = {&AST};
-  Facts = Current.Facts.lock();
+  Facts = sessionOf(AST).Facts.lock();
   if (!Facts) {
     const std::vector<Decl *> Decls =
         std::exchange(Current.UserDecls, std::nullopt)

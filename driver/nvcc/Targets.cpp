@@ -51,9 +51,11 @@ static std::vector<unsigned> supportedBy(unsigned Toolkit) {
 
 bool Targets::add(StringRef Arch, ArrayRef<std::string> Codes,
                   unsigned Toolkit) {
-  if (Arch == "native")
-    return IsNative =
-               true; // The GPU of the machine that builds is not ours to know.
+  if (Arch == "native") {
+    // The GPU of the machine that builds is not ours to know.
+    IsNative = true;
+    return true;
+  }
   if (Arch == "all" || Arch == "all-major") {
     std::vector<unsigned> All = supportedBy(Toolkit);
     for (unsigned Number : All)

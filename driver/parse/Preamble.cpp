@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/parse/Preamble.h"
-#include "clang/Lex/Lexer.h"
+#include "analysis/ast/RawTokens.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -16,19 +16,16 @@ namespace {
 using Directive = SmallVector<StringRef, 8>;
 
 std::vector<Directive> leadingDirectives(StringRef Text) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.LineComment = true;
-  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
   std::vector<Directive> All;
-  for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);) {
+  lexText(Text, plainCxx(), [&](const Token &T, StringRef Spelling) {
     if (T.isAtStartOfLine()) {
       if (T.isNot(tok::hash))
-        break;
+        return false;
       All.emplace_back();
     }
-    All.back().emplace_back(Raw.getBufferLocation() - T.getLength(),
-                            T.getLength());
-  }
+    All.back().push_back(Spelling);
+    return true;
+  });
   return All;
 }
 

@@ -5,25 +5,25 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/parse/Repairs.h"
+#include "analysis/ast/RawTokens.h"
 #include "support/Paths.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda::driver {
 /// The tokens of \p Text, without comments, as pieces of it.
 static std::vector<StringRef> tokenise(StringRef Text) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.CUDA = Language.RawStringLiterals = true;
-  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  LangOptions Language = plainCxx();
+  Language.CPlusPlus14 = Language.CUDA = Language.RawStringLiterals = true;
   std::vector<StringRef> Tokens;
-  for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
-    Tokens.emplace_back(Raw.getBufferLocation() - T.getLength(), T.getLength());
+  lexText(Text, Language, [&](const Token &, StringRef Spelling) {
+    Tokens.push_back(Spelling);
+    return true;
+  });
   return Tokens;
 }
 

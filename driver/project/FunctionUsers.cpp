@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/project/FunctionUsers.h"
+#include "analysis/ast/RawTokens.h"
 #include "driver/project/SourceTree.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -19,10 +19,6 @@ static constexpr unsigned FewSearches = 16;
 
 llvm::StringMap<FunctionUsers::Mention>
 FunctionUsers::mentionsIn(const std::string &Text) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.LineComment = true;
-  Lexer Raw(SourceLocation(), Language, Text.data(), Text.data(),
-            Text.data() + Text.size());
   llvm::StringMap<Mention> Found;
   auto Note = [&](StringRef Name, Mention Is) {
     Found[Name] = std::max(Found[Name], Is);
@@ -32,8 +28,7 @@ FunctionUsers::mentionsIn(const std::string &Text) {
   SmallVector<StringRef, 2> Functions;
   StringRef Word;
   bool InSignature = false;
-  Token T;
-  for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
+  lexText(Text, plainCxx(), [&](const Token &T, StringRef) {
     if (InSignature && !Word.empty() && T.is(tok::l_paren))
       Functions.push_back(Word);
     // An explicit specialisation needs the template that it specialises.
@@ -50,7 +45,8 @@ FunctionUsers::mentionsIn(const std::string &Text) {
       for (const StringRef Name : std::exchange(Functions, {}))
         Note(Name, T.is(tok::semi) ? Mention::Declares : Mention::Defines);
     }
-  }
+    return true;
+  });
   return Found;
 }
 

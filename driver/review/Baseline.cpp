@@ -39,20 +39,25 @@ static Finding about(const Finding &F, const Message &Part) {
           Part,    {},        F.BuildDirectory};
 }
 
+/// The identity of \p F, and then those of its parts.
+static std::vector<Identity> identitiesOf(const Finding &F, Identifier &Names) {
+  std::vector<Identity> All{Names.identify(F)};
+  for (const Message &Part : F.Parts)
+    All.push_back(Names.identify(about(F, Part)));
+  return All;
+}
+
 void Baseline::add(const Finding &F, Identifier &Names) {
-  auto Add = [&](const Identity &Place) {
+  for (const Identity &Place : identitiesOf(F, Names)) {
     // Of the sizes that several files give one fault, the largest stands.
     const auto Old = Entries.lower_bound({Place, 0});
     const bool IsKnown = Old != Entries.end() && Old->Place == Place;
     if (IsKnown && Old->Size >= F.Size)
-      return;
+      continue;
     if (IsKnown)
       Entries.erase(Old);
     Entries.insert({Place, F.Size});
-  };
-  Add(Names.identify(F));
-  for (const Message &Part : F.Parts)
-    Add(Names.identify(about(F, Part)));
+  }
 }
 
 Expected<Baseline> Baseline::parse(StringRef Text) {
@@ -151,13 +156,9 @@ void BaselineMatcher::claim(const Identity &Own, bool Exactly) {
 std::vector<Finding>
 BaselineMatcher::removeKnown(std::vector<Finding> &Findings,
                              Identifier &Names) {
-  // For each finding, its own identity and then those of its parts.
   std::vector<std::vector<Identity>> Identities;
-  for (const Finding &F : Findings) {
-    Identities.push_back({Names.identify(F)});
-    for (const Message &Part : F.Parts)
-      Identities.back().push_back(Names.identify(about(F, Part)));
-  }
+  for (const Finding &F : Findings)
+    Identities.push_back(identitiesOf(F, Names));
   // Among equal lines, those with their old neighbours have the first claim.
   for (const bool Exactly : {true, false})
     for (const bool Parts : {false, true})
