@@ -24,6 +24,10 @@ const Expr *StorageFacts::fixedInitializer(const VarDecl *Var) {
   if (!Init || isa<ParmVarDecl>(Var) || Init->isInstantiationDependent() ||
       Type.isVolatileQualified() || isShared(Var))
     return nullptr;
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && Var->isConstexpr() && Var->hasGlobalStorage() &&
+      !Class->hasMutableFields() && !isLibrary(Var))
+    return Init;
   if (!Type->isIntegralOrEnumerationType() &&
       nameOf(Type->getAsRecordDecl()) != "dim3")
     return nullptr;

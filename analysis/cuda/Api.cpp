@@ -107,6 +107,8 @@ static constexpr Api Table[] = {
   {.Name = "cuMemHostUnregister", .Does = Unregister, .Pointer = 0},
   {.Name = "cudaHostGetDevicePointer", .Does = Alias, .Pointer = 0, .Source = 1},
   {.Name = "cudaGetSymbolAddress", .Does = Alias, .Pointer = 0, .Source = 1, .Symbol = 1, .Memory = Space::Device},
+  {.Name = "cuModuleGetGlobal", .Does = Alias, .Pointer = 0, .Bytes = 1, .Memory = Space::Device},
+  {.Name = "cuLibraryGetGlobal", .Does = Alias, .Pointer = 0, .Bytes = 1, .Memory = Space::Device},
   {.Name = "cudaGetSymbolSize", .Does = Alias, .Pointer = 0, .Source = 1, .Symbol = 1},
 
   {.Name = "cudaLaunchKernel", .Does = Launch, .Pointer = 0, .Source = 3, .Bytes = 4, .Stream = 5},
@@ -359,9 +361,13 @@ Intrinsic intrinsicOf(StringRef Name) {
       .StartsWith("__syncthreads", Intrinsic::BlockBarrier)
       .Cases({"__syncwarp", "__any", "__all", "__ballot"},
              Intrinsic::WarpBarrier)
-      .StartsWith("__barrier_sync", Intrinsic::Fence)
-      .StartsWith("__nvvm_bar", Intrinsic::Fence)
-      .StartsWith("__pipeline_", Intrinsic::Fence)
+      .StartsWith("__barrier_sync", Intrinsic::OtherBarrier)
+      .StartsWith("__nvvm_bar", Intrinsic::OtherBarrier)
+      .StartsWith("__mbarrier_", Intrinsic::OtherBarrier)
+      .Case("__pipeline_memcpy_async", Intrinsic::AsyncCopy)
+      .Case("__pipeline_commit", Intrinsic::Commit)
+      .Case("__pipeline_wait_prior", Intrinsic::AsyncWait)
+      .StartsWith("__pipeline_", Intrinsic::OtherBarrier)
       .StartsWith("__threadfence", Intrinsic::Fence)
       .StartsWith("__shfl", Intrinsic::WarpBarrier)
       .EndsWith("_sync", Intrinsic::WarpBarrier)

@@ -158,7 +158,12 @@ enum class Intrinsic : uint8_t {
   Other,
   BlockBarrier,
   WarpBarrier,
+  /// A named barrier, or one in memory, for some of a block's threads.
+  OtherBarrier,
   Fence,
+  AsyncCopy,
+  Commit,
+  AsyncWait,
   Atomic,
   Load,
   Store,

@@ -3,6 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// The machine follows a function and its callees in execution order, for the
+// host and for one GPU thread alike. Both sides of an undecided branch are run.
+// Where they meet, a number becomes a choice between the two, and anything else
+// is kept only if both agree, so what is known holds on every path. A loop's
+// state is widened until one more round changes nothing; only that last round
+// counts.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CUDA_TIDY_ANALYSIS_ENGINE_MACHINE_H
 #define CUDA_TIDY_ANALYSIS_ENGINE_MACHINE_H
@@ -34,12 +43,13 @@ struct Invocation {
   }
 };
 
-/// Follows a function and its callees in execution order. Both sides of an
-/// undecided branch are run and joined, so what stays known holds on every
-/// path; loops run a few times and are then widened. One machine serves the
-/// host and a block of GPU threads, whose values are vectors and whose paths
-/// are masks.
-///
+/// A number that a kernel's loop carries from one round to the next.
+struct Recurrence {
+  /// Stands for its value when a round begins.
+  Term Symbol;
+  Term Initial, Next;
+};
+
 /// An expression evaluates to its value, or to an address if it is a glvalue or
 /// of class type.
 class Machine {
@@ -59,8 +69,6 @@ protected:
   virtual void describeGlobal(Object &O, const VarDecl *Var) = 0;
   virtual Value readUnknown(const Value &Address, QualType Type,
                             const ValueDecl *Storage);
-  /// Adapts a number that comes from memory filled before this run.
-  virtual Term import(const Term &Number, QualType Type) { return Number; }
   /// Whether what an unknown \p Call stores in its arguments is the user's
   /// input.
   virtual bool readsInput(const Invocation &Call) { return false; }
@@ -70,23 +78,25 @@ protected:
   virtual void onLibraryDestructor(const Value &This,
                                    const CXXRecordDecl *Class) {}
   virtual void onAssembly(const GCCAsmStmt *S) {}
-  virtual void onCompare(const BinaryOperator *E, const Term &L,
-                         const Term &R) {}
-  /// Iterations were left out, of a loop that \p MayWait at a barrier.
-  virtual void onSkippedIterations(bool MayWait) {}
-  /// A 32-bit counter would have to pass its limit for the loop to end.
-  virtual void onCounterOverflow(const Expr *Test) {}
-  virtual void onStatement(const Stmt *S) {}
+  /// \p E gives the 32-bit \p Result, which may have wrapped.
+  virtual void onNarrowResult(const Expr *E, const Term &Result) {}
+  /// A round of a loop begins. Gives a function that takes back what the client
+  /// learns from it, which is called if the round was not general enough.
+  virtual std::function<void()> onRound() = 0;
+  /// The last round stands for all, and goes on to another by \p Again.
+  virtual void onLoop(const Expr *Test, Path Entry, const State &Again,
+                      ArrayRef<Recurrence> Carried) {}
   virtual void onReturn(bool FromRoot) {}
   virtual void onNoReturn() { stop(); }
 
   // Memory: MachineMemory.cpp.
   Value temporary(QualType Type, const Expr *Origin = nullptr);
-  Value unknownOf(QualType Type, bool IsInput = false);
-  /// A number of which nothing is known, not even that threads agree on it.
-  Term anyNumber() const {
-    return Term::unknown(OnDevice ? Uniformity::Unknown : Uniformity::Uniform);
-  }
+  Value unknownOf(QualType Type, Source From = FromHidden);
+  Term hiddenCondition() { return Terms.symbol(FromHidden, 0, 1); }
+  /// The result of a \p Function that is not followed. On the device it is the
+  /// same for the same operands, which tells threads that agree from others.
+  Term opaque(int64_t Function, QualType Type, const Term &L,
+              const Term &R = 0);
   /// Reads and writes without telling onAccess.
   Value peek(const Value &Address, QualType Type,
              const ValueDecl *Storage = nullptr);
@@ -101,6 +111,8 @@ protected:
   void forget(const Value &Address, const Term &Bytes = {});
   /// Forgets what unseen code could change through \p Pointer.
   void escape(const Value &Pointer, bool ToConst = false);
+  /// Forgets what \p Changer can change unseen.
+  void forgetExposed(Exposure Changer);
   Value variable(const VarDecl *Var);
   Value field(const Value &Base, const FieldDecl *Field);
   int64_t bytesOf(QualType Type) const {
@@ -112,13 +124,12 @@ protected:
   /// doesn't.
   State split(Term Condition);
   State branch(const Expr *Condition);
-  void merge(State &Into, State From, bool Widen = false);
+  /// Unless they \p Overlap, no run reaches both states.
+  void merge(State &Into, State From, bool Overlap = false);
   Value choose(const Expr *Condition, llvm::function_ref<Value()> Then,
                llvm::function_ref<Value()> Else);
   Term truthOf(const Value &V);
   void stop();
-  /// Whether \p Test holds for a thread that is here, of those that \p T has.
-  bool anyActive(const Term &T, llvm::function_ref<bool(size_t)> Test) const;
 
   // Expressions: MachineExpr.cpp and MachineOperators.cpp.
   Value evaluate(const Expr *E);
@@ -133,7 +144,9 @@ protected:
   void destroy(const Value &Address, QualType Type, SourceLocation Loc);
   /// The value of a scalar argument, whether passed by value or by reference.
   Value scalarArg(const Invocation &Call, unsigned Index);
-  Occurrence here(const Expr *E) const { return {E, Via}; }
+  Occurrence here(const Expr *E) const {
+    return {E, Via, OnDevice ? nullptr : Now.Route};
+  }
   const Body &running() const { return *Top->Code; }
   /// Notes that the function that the run began with is not followed in full.
   void giveUp(Shortfall Why) { Objects.Shortfalls.try_emplace(Root, Why); }
@@ -141,6 +154,7 @@ protected:
   Unit &TU;
   ASTContext &Context;
   Arena &Objects;
+  TermPool &Terms;
   const bool OnDevice;
   State Now;
   const Trail *Via = nullptr;
@@ -148,7 +162,8 @@ protected:
   uint64_t Steps = 0, MaxSteps = 0;
   bool outOfSteps() const { return Steps > MaxSteps || Objects.isFull(); }
   llvm::DenseMap<const VarDecl *, Object *> Globals;
-  std::vector<Object *> MutableGlobals;
+  /// Whether the pointer to an object that may not exist is set.
+  llvm::DenseMap<const Object *, Term> NonNull;
 
 private:
   struct Cleanup {
@@ -168,7 +183,7 @@ private:
     llvm::SmallDenseMap<const OpaqueValueExpr *, Value, 2> Opaque;
     Value This, Result;
     State Returned;
-    SmallVector<Cleanup, 2> Cleanups;
+    SmallVector<Cleanup, 2> Cleanups, Temporaries;
     SmallVector<JumpTarget *, 4> Breaks, Continues;
     std::map<const LabelDecl *, State> Labels;
     /// How often each label was jumped to.
@@ -178,21 +193,24 @@ private:
   };
   struct Loop;
   struct Join;
+  class Widening;
 
   Value global(const VarDecl *Var);
   Value blur(const Value &A, const Value &B);
   Value joinValues(const Value &A, const Value &B, Join &How);
   Contents joinContents(const Object &O, const Contents *A, const Contents *B,
                         Join &How);
-  const PathConstraint *constrain(const PathConstraint *Outer, Term Condition,
-                                  bool Holds);
-  const PathConstraint *joinConstraints(const PathConstraint *A,
-                                        const PathConstraint *B);
+  void joinRest(State &Into, const State &From);
+  void expose(const Object &O);
+  void collectScalars(const Value &Address, QualType Type, int64_t Offset,
+                      SmallVectorImpl<Contents::Cell> &Found);
   /// Grows whenever a path leaves the construct being run.
   unsigned departures() const;
 
   Value dispatch(const Expr *E);
   Value read(const Expr *E);
+  /// Runs \p Evaluate, and then the destructors of the temporaries it made.
+  void fullExpression(llvm::function_ref<void()> Evaluate);
   Value evaluateCast(const CastExpr *E);
   Value evaluateUnary(const UnaryOperator *E);
   Value evaluateBinary(const BinaryOperator *E);
@@ -201,6 +219,7 @@ private:
   Value evaluateOther(const Expr *E);
   Value arithmetic(BinaryOperatorKind Kind, const Value &L, const Value &R,
                    QualType LeftType, QualType RightType, const Expr *E);
+  Term convert(const Term &Number, QualType To);
   Term integerArithmetic(BinaryOperatorKind Kind, const Term &L, const Term &R,
                          QualType Type, const Expr *E);
   Value advance(const Value &Pointer, QualType PointerType, const Term &Count);
@@ -242,17 +261,16 @@ private:
   void runGotoLoop(ArrayRef<Stmt *> Region);
   void repeat(Loop &L);
   void iterate(Loop &L, bool Test);
-  bool skipToLastIteration(Loop &L);
-  void widen(Loop &L, const State &Previous);
+  void runToFixpoint(Loop &L, const State *Previous);
 
   Frame *Top = nullptr;
   const FunctionDecl *Root = nullptr;
   /// What the handlers of the innermost `try` may find.
   State *Unwound = nullptr;
   unsigned CallDepth = 0, LoopDepth = 0, Nesting = 0, Stops = 0;
-  std::deque<PathConstraint> Constraints;
   std::map<std::tuple<unsigned, int64_t, unsigned>, Value> Inputs;
-  llvm::DenseMap<const Object *, Term> NonNull;
+  /// The comparison that was evaluated last, and its result.
+  std::pair<const BinaryOperator *, Term> LastTest;
 };
 
 } // namespace clang::tidy::cuda

@@ -6,6 +6,7 @@
 
 #include "analysis/engine/Machine.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 namespace clang::tidy::cuda {
 
@@ -45,6 +46,9 @@ Value Machine::call(const CallExpr *E, const Value &Result) {
   Value Returned;
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
     onLaunch(Launch, Call);
+  } else if (isa_and_nonnull<CXXDestructorDecl>(Method) && Call.This) {
+    destroy(*Call.This, Method->getFunctionObjectParameterType(),
+            E->getExprLoc());
   } else if (Method && Method->isVirtual() && Call.This &&
              !(Member && Member->hasQualifier())) {
     const Object *Target = Call.This->Target;
@@ -96,7 +100,7 @@ Value Machine::invoke(Invocation &Call) {
               dyn_cast_or_null<CXXOperatorCallExpr>(Call.Site);
           Operator && Now.Live && !Method->getParent()->isEmpty())
         onAccess(*Call.This, bytesOf(Type), AccessKind::Write,
-                 Operator->getArg(0), Term::unknown(Uniformity::Unknown));
+                 Operator->getArg(0), {});
     }
     return *Call.This;
   }
@@ -137,15 +141,22 @@ Value Machine::invoke(Invocation &Call) {
 
 Value Machine::callUnknown(Invocation &Call) {
   onUnknownCall(Call);
-  Uniformity Widest = Uniformity::Uniform;
+  // Only a library function of plain numbers is known to depend on no more.
+  Term Result = OnDevice && Call.Callee && isLibrary(Call.Callee) &&
+                        !Call.This && !Call.Args.empty() && Call.Site
+                    ? Term(0)
+                    : Term();
   for (auto [Index, Argument] : llvm::enumerate(Call.Args)) {
     QualType Type = Call.Callee && Index < Call.Callee->getNumParams()
                         ? Call.Callee->getParamDecl(Index)->getType()
                         : QualType();
     Type = Type.isNull() ? Type : Type->getPointeeType();
     escape(Argument, !Type.isNull() && Type.isConstQualified());
-    Widest = combined(Widest, Argument.Target ? Uniformity::Unknown
-                                              : Argument.Number.uniformity());
+    if (!Result.isUnknown())
+      Result = Argument.Target
+                   ? Term()
+                   : opaque(llvm::xxh3_64bits(nameOf(Call.Callee)),
+                            Call.Site->getType(), Result, Argument.Number);
   }
   if (readsInput(Call))
     for (auto [Address, Argument] : llvm::zip(Call.Args, Call.Written))
@@ -155,7 +166,7 @@ Value Machine::callUnknown(Invocation &Call) {
           !Stored.isNull() && Stored->isIntegerType() &&
           !Stored.isConstQualified() && Address.Target &&
           Address.Target->IsVariable && !Address.Target->Element->isArrayType())
-        poke(Address, bytesOf(Stored), unknownOf(Stored, /*IsInput=*/true));
+        poke(Address, bytesOf(Stored), unknownOf(Stored, FromText));
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
   if (Call.This && isa_and_nonnull<CXXConstructorDecl>(Method))
     forget(*Call.This, bytesOf(Method->getFunctionObjectParameterType()));
@@ -169,11 +180,7 @@ Value Machine::callUnknown(Invocation &Call) {
   if (Call.Result.Target)
     forget(Call.Result, bytesOf(Type));
   if (OnDevice)
-    // Only a library function of plain numbers is known to depend on no more.
-    return Term::unknown(Call.Callee && isLibrary(Call.Callee) && !Call.This &&
-                                 !Call.Args.empty()
-                             ? Widest
-                             : Uniformity::Unknown);
+    return Result;
   if (Call.Site && Call.Site->isGLValue())
     return {0, &Objects.create(Space::Unknown)};
   // Calls are assumed to succeed: what follows a failure is error handling.
@@ -237,7 +244,7 @@ Value Machine::enter(const Body &Callee, Invocation &Call) {
   for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
     const QualType Type = Parameter->getType();
     Value Bound = Index < Call.Args.size() ? Call.Args[Index]
-                                           : unknownOf(Type, /*IsInput=*/true);
+                                           : unknownOf(Type, FromCaller);
     if (!Type->isReferenceType() && !Type->isRecordType()) {
       const Value Address = temporary(Type);
       Address.Target->Name = Parameter;
@@ -260,15 +267,12 @@ Value Machine::enter(const Body &Callee, Invocation &Call) {
   merge(Now, std::move(Inner.Returned));
   if (!Now.Live)
     return {};
-  const GuessSet Decided = Now.Route.Guesses & ~Entry.Guesses;
   if (Stops == Before)
     Now.Route = Entry;
   if (Returns->isVoidType() || Returns->isRecordType())
     return Inner.Result;
-  Value Result = peek(Inner.Result,
-                      Returns->isReferenceType() ? Context.VoidPtrTy : Returns);
-  Result.Number.Guesses |= Decided;
-  return Result;
+  return peek(Inner.Result,
+              Returns->isReferenceType() ? Context.VoidPtrTy : Returns);
 }
 
 void Machine::destroy(const Value &Address, QualType Type, SourceLocation Loc) {

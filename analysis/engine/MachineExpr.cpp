@@ -71,7 +71,27 @@ Value Machine::evaluate(const Expr *E) {
   return Result;
 }
 
+void Machine::fullExpression(llvm::function_ref<void()> Evaluate) {
+  const size_t Before = Top->Temporaries.size();
+  Evaluate();
+  while (Top->Temporaries.size() > Before) {
+    const Cleanup Next = Top->Temporaries.pop_back_val();
+    destroy(Next.Address, Next.Type, Next.Loc);
+  }
+}
+
 Value Machine::dispatch(const Expr *E) {
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
+    Value Result;
+    fullExpression([&] {
+      Result = evaluate(Full->getSubExpr());
+      // A class object that is not used to initialise anything is discarded.
+      if (E->isPRValue() && !E->isInstantiationDependent() &&
+          E->getType()->isRecordType())
+        Top->Temporaries.push_back({Result, E->getType(), E->getBeginLoc()});
+    });
+    return Result;
+  }
   E = unwrap(E);
   if (E->isInstantiationDependent() || E->getType().isNull())
     return evaluateOther(E);
@@ -93,7 +113,7 @@ Value Machine::dispatch(const Expr *E) {
     if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
         Binding && Binding->getBinding() && !Binding->getHoldingVar())
       return evaluate(Binding->getBinding());
-    Value Result = anyNumber();
+    Value Result;
     if ((Result.Function = dyn_cast<FunctionDecl>(Ref->getDecl())))
       Result.Number = 0;
     return Result;
@@ -110,7 +130,7 @@ Value Machine::dispatch(const Expr *E) {
     Base.MaybeNull = false;
     return Subscript->getBase()->getType()->isPointerType()
                ? advance(Base, Subscript->getBase()->getType(), Index)
-               : Term::unknown(Uniformity::Unknown);
+               : Value();
   }
   if (const auto *Member = dyn_cast<MemberExpr>(E)) {
     Value Base = evaluate(Member->getBase());
@@ -152,6 +172,10 @@ Value Machine::dispatch(const Expr *E) {
   if (const auto *Materialized = dyn_cast<MaterializeTemporaryExpr>(E)) {
     const Value Address = temporary(Type, E);
     initialize(Address, Type, Materialized->getSubExpr());
+    if (const StorageDuration Life = Materialized->getStorageDuration();
+        Type.isDestructedType() && Life <= SD_Automatic)
+      (Life == SD_Automatic ? Top->Cleanups : Top->Temporaries)
+          .push_back({Address, Type, E->getBeginLoc()});
     return Address;
   }
   if (isa<CXXThisExpr>(E))
@@ -172,9 +196,9 @@ Value Machine::dispatch(const Expr *E) {
   }
   if (const auto *Real = dyn_cast<FloatingLiteral>(E)) {
     const double Number = Real->getValueAsApproximateDouble();
-    return !OnDevice && Real->getValue().isInteger() && Number < 1e15
+    return Real->getValue().isInteger() && Number < 1e15
                ? Term(int64_t(Number))
-               : Term();
+               : opaque(llvm::bit_cast<int64_t>(Number), Type, 0);
   }
   if (isa<StringLiteral>(E)) {
     Object &Text = Objects.create(OnDevice ? Space::Unknown : Space::Static);
@@ -195,7 +219,7 @@ Value Machine::dispatch(const Expr *E) {
   }
   if (const auto *Block = dyn_cast<StmtExpr>(E)) {
     run(Block->getSubStmt());
-    return anyNumber();
+    return {};
   }
   if (auto Number = constantOf(Context, E))
     return Term(*Number);
@@ -212,7 +236,7 @@ Value Machine::evaluateOther(const Expr *E) {
     }
   if (E->containsErrors() && Now.Live)
     onUnknownCall({.Site = E});
-  return anyNumber();
+  return {};
 }
 
 Value Machine::evaluateSizeOf(const UnaryExprOrTypeTraitExpr *E) {
@@ -293,6 +317,9 @@ void Machine::initialize(const Value &Address, QualType Type, const Expr *E) {
   if (!isBuiltInPlace(Type))
     return poke(Address, Type->isReferenceType() ? 8 : bytesOf(Type),
                 evaluate(E));
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
+    return fullExpression(
+        [&] { initialize(Address, Type, Full->getSubExpr()); });
   E = unwrap(E);
   if (E->isInstantiationDependent()) {
     evaluateOther(E);

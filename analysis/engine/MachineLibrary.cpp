@@ -23,7 +23,7 @@ void Machine::accessOperands(const Invocation &Call) {
                        Operator == OO_PlusPlus || Operator == OO_MinusMinus;
   auto Access = [&](const Value &Address, const Expr *E, AccessKind Kind) {
     onAccess(Address, bytesOf(E->getType()), Kind, E->IgnoreParenImpCasts(),
-             anyNumber());
+             {});
   };
   const auto *Written = dyn_cast_or_null<CXXOperatorCallExpr>(Call.Site);
   const auto *Member = dyn_cast_or_null<CXXMemberCallExpr>(Call.Site);
@@ -110,7 +110,7 @@ std::optional<Value> Machine::callCommon(Invocation &Call) {
     return Call.Result;
   }
   if (Count == 1 && llvm::is_contained({"abs", "labs", "llabs"}, Name) &&
-      Type->isSignedIntegerType() && Call.Args[0].Number.isConcrete())
+      Type->isSignedIntegerType())
     return Term::apply(Op::Max, Call.Args[0].Number,
                        Term(0) - Call.Args[0].Number);
   if ((Count == 1 &&
@@ -123,7 +123,7 @@ std::optional<Value> Machine::callCommon(Invocation &Call) {
     const Term L = scalarArg(Call, 0).Number, R = scalarArg(Call, 1).Number;
     const IntType Int = intTypeOf(Type);
     Value Result = Term::apply(Name.ends_with("min") ? Op::Min : Op::Max,
-                               L.convert(Int), R.convert(Int), Int.Signed);
+                               L.convert(Int), R.convert(Int), Int);
     if (!Call.Site->isGLValue())
       return Result;
     const Value Address = temporary(Type);

@@ -5,15 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/engine/Machine.h"
+#include "analysis/engine/Widening.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
 
-/// A kernel's loop runs this often before it jumps to its last iteration.
-static constexpr unsigned IterationsBeforeSkip = 3;
-/// Enough to halve a stride from 1,024 to nothing.
-static constexpr unsigned MaxDeviceIterations = 12;
+/// A loop whose state still changes after this many rounds is given up.
+static constexpr unsigned MaxWidenings = 24;
 
 struct Machine::Loop {
   const Stmt *Whole, *Declaration;
@@ -21,50 +20,9 @@ struct Machine::Loop {
   const Stmt *Inside;
   const Expr *Step;
   JumpTarget Break, Continue;
-  /// The states at the start of the last two iterations, oldest first.
-  State History[2];
   /// Instead of the parts above: a label, up to the last `goto` back to it.
   ArrayRef<Stmt *> Region;
 };
-
-namespace {
-
-/// What a loop's text shows of the variables that it changes.
-struct LoopShape {
-  LoopShape(ArrayRef<const Stmt *> Parts) {
-    for (const Stmt *Part : Parts)
-      forEachStmt(Part, [&](const Stmt *S) {
-        if (const VarDecl *Var = variableOf(assignedBy(S)))
-          ++Assignments[Var];
-        Jumps |= isa<BreakStmt, ReturnStmt, GotoStmt>(S);
-        Continues |= isa<ContinueStmt>(S);
-        MayWait |= isa<AsmStmt>(S) ||
-                   (isa<CallExpr>(S) && cast<Expr>(S)->getType()->isVoidType());
-      });
-  }
-
-  /// Notes the variables to which \p S always adds something.
-  void findCounters(const Stmt *S) {
-    const auto *Binary = dyn_cast_or_null<BinaryOperator>(S);
-    if (isa_and_nonnull<CompoundStmt>(S) || (Binary && Binary->isCommaOp())) {
-      for (const Stmt *Child : S->children())
-        findCounters(Child);
-    } else if (const VarDecl *Var = S ? variableOf(assignedBy(S)) : nullptr;
-               Var && Assignments.lookup(Var) == 1) {
-      const bool Adds = !Binary || Binary->getOpcode() == BO_AddAssign ||
-                        Binary->getOpcode() == BO_SubAssign;
-      if (Adds &&
-          (Var->getType()->isIntegerType() || Var->getType()->isPointerType()))
-        Counters.push_back(Var);
-    }
-  }
-
-  llvm::SmallMapVector<const VarDecl *, unsigned, 8> Assignments;
-  SmallVector<const VarDecl *, 4> Counters;
-  bool Jumps = false, Continues = false, MayWait = false;
-};
-
-} // namespace
 
 void Machine::iterate(Loop &L, bool Test) {
   if (!L.Region.empty()) {
@@ -82,158 +40,98 @@ void Machine::iterate(Loop &L, bool Test) {
   }
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(L.Whole))
     run(Range->getLoopVarStmt());
+  const Path Entry = Now.Route;
+  const unsigned Before = Stops + Top->Leaves + L.Break.Jumps;
   run(L.Inside);
   Top->Cleanups.truncate(L.Continue.Cleanups);
   merge(Now, std::exchange(L.Continue.Arrived, State()));
+  if (Now.Live && Stops + Top->Leaves + L.Break.Jumps == Before)
+    Now.Route = Entry;
   evaluate(L.Step);
 }
 
-/// Moves the counters of a linear loop on to the last iteration that all its
-/// threads make, where an index is most likely to be out of bounds.
-bool Machine::skipToLastIteration(Loop &L) {
-  const auto *Test =
-      L.Condition ? dyn_cast<BinaryOperator>(L.Condition->IgnoreParenImpCasts())
-                  : nullptr;
-  if (!Test || !Test->isComparisonOp() || Test->getOpcode() == BO_EQ ||
-      L.Declaration || Test->HasSideEffects(Context, false))
-    return false;
-  LoopShape Shape({L.Inside, L.Step});
-  if (Shape.Jumps)
-    return false;
-  Shape.findCounters(L.Step);
-  if (!Shape.Continues)
-    Shape.findCounters(L.Inside);
-
-  auto In = [&](State &Then, auto Compute) {
-    std::swap(Now, Then);
-    Value Result = Compute();
-    std::swap(Now, Then);
-    return Result;
-  };
-  // The change in an iteration, if it was the same twice for every thread.
-  auto StrideOf = [&](auto Compute) -> std::optional<Term> {
-    const Value First = In(L.History[0], Compute),
-                Second = In(L.History[1], Compute), Third = Compute();
-    const Term Stride = Third.Number - Second.Number,
-               Bend = Stride - (Second.Number - First.Number);
-    if (First.Target != Third.Target || !Bend.isConcrete() ||
-        anyActive(Bend, [&](size_t I) { return Bend.lane(I); }))
-      return std::nullopt;
-    return Stride;
-  };
-  auto Distance = [&] {
-    return Value(evaluate(Test->getRHS()).Number -
-                 evaluate(Test->getLHS()).Number);
-  };
-  // Evaluating a condition that reads a buffer again would repeat its accesses.
-  if (anyStmt(Test, [](const Stmt *S) { return isa<ArraySubscriptExpr>(S); }))
-    return false;
-  const std::optional<Term> Closing = StrideOf(Distance);
-  if (!Closing)
-    return false;
-  const Term Left = Distance().Number;
-  const bool Inclusive =
-      Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
-  int64_t Skipped = INT64_MAX;
-  anyActive(Left, [&](size_t I) {
-    const int64_t Gap = Left.lane(I), By = Closing->lane(I);
-    const bool Closes =
-        By && (Gap < 0) != (By < 0) && Gap != INT64_MIN && By != INT64_MIN;
-    Skipped = std::min(
-        Skipped, Closes ? (std::abs(Gap) - !Inclusive) / std::abs(By) : 0);
-    return false;
-  });
-  if (Skipped < 2 || Skipped == INT64_MAX)
-    return false;
-  Term Times = Skipped;
-  Times.Guesses = Left.Guesses;
-
-  SmallVector<std::pair<const VarDecl *, Value>, 4> Moved;
-  for (const VarDecl *Var : Shape.Counters)
-    if (Top->Variables.count(Var))
-      if (const auto Stride = StrideOf([&] {
-            return peek(variable(Var), Var->getType().getNonReferenceType());
-          }))
-        Moved.emplace_back(
-            Var, peek(variable(Var), Var->getType().getNonReferenceType())
-                     .plus(*Stride * Times));
-  if (llvm::none_of(Moved, [&](const auto &Counter) {
-        return mentions(Test, Counter.first);
-      }))
-    return false;
-  for (const auto &[Var, Held] : Moved)
-    if (const Term Wrapped = Held.Number.convert(intTypeOf(Var->getType()));
-        !Held.Target && Held.Number.isConcrete() &&
-        !Wrapped.same(Held.Number) && mentions(Test, Var)) {
-      if (!Held.Number.Guesses && bytesOf(Var->getType()) == 4 &&
-          anyActive(Held.Number, [&](size_t I) {
-            return Held.Number.lane(I) > INT32_MAX &&
-                   Wrapped.lane(I) != Held.Number.lane(I);
-          }))
-        onCounterOverflow(Test);
-      return false;
-    }
-  widen(L, L.History[1]);
-  for (const auto &[Var, Held] : Moved)
-    poke(variable(Var), bytesOf(Var->getType().getNonReferenceType()), Held);
-  return true;
-}
-
-/// Forgets whatever further iterations may change.
-void Machine::widen(Loop &L, const State &Previous) {
-  merge(Now, Previous, /*Widen=*/true);
+/// Runs one round that stands for all that remain. \p Previous is the state a
+/// round ago, if there was one.
+void Machine::runToFixpoint(Loop &L, const State *Previous) {
+  const State Entry = Now;
+  Widening General(*this, Previous ? *Previous : Now);
+  if (Previous) {
+    General.cover(Now, /*MayCount=*/true);
+    General.Head.Route = Now.Route;
+  }
+  // Each round saved here is saved many times over in a nest of loops.
   SmallVector<const Stmt *, 4> Parts{L.Condition, L.Inside, L.Step};
   llvm::append_range(Parts, L.Region);
-  const LoopShape Shape(Parts);
-  for (const VarDecl *Var : llvm::make_first_range(Shape.Assignments)) {
-    const QualType Type = Var->getType().getNonReferenceType();
-    Value Held = peek(variable(Var), Type);
-    if (Held.Target && !OnDevice)
-      continue;
-    const int8_t Power = Held.Number.SizeOfPower;
-    Held.Number =
-        OnDevice ? Term::unknown(Held.Number.uniformity()) : Objects.symbol();
-    Held.Number.SizeOfPower = Power ? Term::MixedUnits : 0;
-    if (!Held.isNull())
-      poke(variable(Var), bytesOf(Type), Held);
+  if (!Previous || LoopDepth > 1)
+    for (const Stmt *Part : Parts)
+      forEachStmt(Part, [&](const Stmt *S) {
+        if (const VarDecl *Var = variableOf(assignedBy(S));
+            Var && Top->Variables.contains(Var))
+          General.seed(variable(Var), Var->getType().getNonReferenceType());
+      });
+
+  State Exits = std::exchange(L.Break.Arrived, State());
+  const State Returned = Top->Returned;
+  const auto Labels = Top->Labels;
+  for (unsigned Count = 0;; ++Count) {
+    const std::function<void()> Undo = onRound();
+    const unsigned Leaves = Top->Leaves;
+    Now = General.Head;
+    iterate(L, /*Test=*/true);
+    if (!Now.Live)
+      break;
+    // What a function returns may hold the round, without its conditions.
+    const bool Counts =
+        General.isMonotone(Now) && (Top->IsRoot || Top->Leaves == Leaves);
+    if (const bool Stopped = !Counts && General.stopCounting();
+        !General.cover(Now) && !Stopped)
+      break;
+    Undo();
+    L.Break.Arrived = {};
+    Top->Returned = Returned;
+    Top->Labels = Labels;
+    if (Count == MaxWidenings) {
+      giveUp(Shortfall::Steps);
+      stop();
+      L.Break.Arrived = std::move(Exits);
+      return;
+    }
   }
-  onSkippedIterations(Shape.MayWait);
+  onLoop(L.Condition, Entry.Route, Now, General.recurrences(Now));
+  General.forgetRound(L.Break.Arrived, Previous ? *Previous : Entry);
+  merge(Exits, std::move(L.Break.Arrived));
+  L.Break.Arrived = std::move(Exits);
 }
 
 /// Runs \p L until all paths have left it.
 void Machine::repeat(Loop &L) {
-  // Nested loops multiply, so on the host the inner ones run fewer times.
-  const unsigned Limit = outOfSteps()     ? 0
-                         : OnDevice       ? MaxDeviceIterations
-                         : LoopDepth == 0 ? 4
-                         : LoopDepth < 3  ? 1
-                                          : 0;
+  // The host's first rounds are run as they are, since they often differ from
+  // the rest. Nested loops multiply, so the inner ones get fewer.
+  const unsigned Limit = OnDevice || outOfSteps() ? 0
+                         : LoopDepth == 0         ? 4
+                         : LoopDepth < 3          ? 1
+                                                  : 0;
   const llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
+  std::optional<State> Previous;
   for (unsigned Count = 0, Undecided = 0;
        Now.Live && Count < Limit && Undecided < 2; ++Count) {
-    if (OnDevice && Count == IterationsBeforeSkip && !Undecided)
-      skipToLastIteration(L);
-    L.History[0] = std::exchange(L.History[1], Now);
-    const PathConstraint *Known = Now.Route.Constraints;
+    Previous = Now;
     iterate(L, /*Test=*/true);
-    Undecided += Now.Route.Constraints != Known;
+    Undecided += Now.Route != Previous->Route;
   }
   // The loop may be over, with nothing left to widen.
   if (Now.Live && L.Condition && !L.Declaration &&
-      !L.Condition->HasSideEffects(Context))
-    if (const Term Again = truthOf(evaluate(L.Condition)); Again.is(0))
+      !L.Condition->HasSideEffects(Context)) {
+    const std::function<void()> Undo = onRound();
+    State Before = Now;
+    const Term Again = truthOf(evaluate(L.Condition));
+    Now = std::move(Before);
+    Undo();
+    if (Again.is(0))
       merge(L.Break.Arrived, std::exchange(Now, State()));
-  if (Now.Live) {
-    widen(L, L.History[1]);
-    State Widened = Now;
-    iterate(L, /*Test=*/true);
-    // What that pass changed, later ones may change too, before they leave.
-    if (Now.Live && L.Break.Arrived.Live) {
-      merge(Widened, std::move(Now), /*Widen=*/true);
-      Widened.Route.Mask = L.Break.Arrived.Route.Mask;
-      merge(L.Break.Arrived, std::move(Widened), /*Widen=*/true);
-    }
   }
+  if (Now.Live)
+    runToFixpoint(L, Previous ? &*Previous : nullptr);
 }
 
 void Machine::runGotoLoop(ArrayRef<Stmt *> Region) {

@@ -7,6 +7,7 @@
 #include "analysis/ast/Storage.h"
 #include "analysis/engine/Machine.h"
 #include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
 
@@ -14,7 +15,8 @@ namespace clang::tidy::cuda {
 static constexpr size_t MaxCells = 64;
 
 Machine::Machine(Unit &TU, Arena &Objects, bool OnDevice)
-    : TU(TU), Context(TU.Context), Objects(Objects), OnDevice(OnDevice) {
+    : TU(TU), Context(TU.Context), Objects(Objects), Terms(Objects.Terms),
+      OnDevice(OnDevice) {
   Now.Live = true;
 }
 
@@ -28,19 +30,44 @@ Value Machine::temporary(QualType Type, const Expr *Origin) {
   return {0, &Made};
 }
 
-Value Machine::unknownOf(QualType Type, bool IsInput) {
+Value Machine::unknownOf(QualType Type, Source From) {
   if (Type.isNull() || Type->isVoidType())
     return {};
   if (Type->isAnyPointerType() || Type->isReferenceType() ||
       Type->isRecordType()) {
     Object &Made = Objects.create(Space::Unknown);
-    Made.IsInput = IsInput;
+    Made.IsInput = From != FromHidden;
     return {0, &Made};
   }
-  if (OnDevice || !Type->isIntegralOrEnumerationType())
-    return {};
-  return Objects.symbol(IsInput && Type->isIntegerType() &&
-                        !Type->isEnumeralType() && bytesOf(Type) >= 4);
+  // A whole number is as good a witness for a floating-point input as any.
+  if (Type->isIntegralOrEnumerationType() ||
+      (Type->isRealFloatingType() && From != FromHidden))
+    return Terms.symbol(From, intTypeOf(Type));
+  return {};
+}
+
+Term Machine::opaque(int64_t Function, QualType Type, const Term &L,
+                     const Term &R) {
+  return OnDevice ? Terms.make(Op::Opaque, intTypeOf(Type), {L, R}, Function)
+                  : Term();
+}
+
+void Machine::expose(const Object &O) {
+  if (O.ChangedBy != Exposure::None && Now.Live)
+    Now.Exposed[size_t(O.ChangedBy)].edit(O);
+}
+
+void Machine::forgetExposed(Exposure Changer) {
+  Now.Exposed[size_t(Changer)].drain([&](unsigned Id) {
+    const Value Address(0, &Objects.byId(Id));
+    if (Changer != Exposure::Gpu)
+      return escape(Address);
+    // A number does not overwrite a pointer, or the program would be wrong.
+    Contents &Known = Now.Memory.edit(*Address.Target);
+    llvm::erase_if(Known.Cells, [](const Contents::Cell &Cell) {
+      return !Cell.Held.Target;
+    });
+  });
 }
 
 Value Machine::readUnknown(const Value &Address, QualType Type,
@@ -55,7 +82,10 @@ Value Machine::readUnknown(const Value &Address, QualType Type,
   auto [Entry, IsNew] =
       Inputs.try_emplace({Address.Target->Id, *Offset, Epoch});
   if (IsNew) {
-    Entry->second = unknownOf(Type, !Epoch && !Address.Target->Fresh);
+    Entry->second = unknownOf(
+        Type, !Epoch && !Address.Target->Fresh ? FromCaller : FromHidden);
+    if (const Node *Symbol = Entry->second.Number.node())
+      Symbol->Name = nameOf(Storage);
     if (Object *Pointee = Entry->second.Target;
         Storage && Pointee && !OnDevice) {
       const auto Always = TU.get<StorageFacts>().onlyAllocation(Storage);
@@ -73,6 +103,8 @@ Value Machine::readUnknown(const Value &Address, QualType Type,
 
 Value Machine::peek(const Value &Address, QualType Type,
                     const ValueDecl *Storage) {
+  if (Address.Target)
+    expose(*Address.Target);
   const Contents *Known =
       Address.Target ? Now.Memory.find(*Address.Target) : nullptr;
   if (!Known || Type.isVolatileQualified())
@@ -82,8 +114,10 @@ Value Machine::peek(const Value &Address, QualType Type,
     for (const Contents::Cell &Cell : Known->Cells)
       if (Cell.Offset == *Offset &&
           Cell.Size == (IsPointer ? 8 : bytesOf(Type))) {
+        // The same bytes may be read as another type.
         Value Held = Cell.Held;
-        Held.Number = import(Held.Number, Type);
+        if (!Held.Target && Held.Number.constant())
+          Held.Number = Held.Number.convert(intTypeOf(Type));
         return Held;
       }
   } else if (IsPointer && !Known->Epoch && Address.Target->Fresh &&
@@ -92,10 +126,6 @@ Value Machine::peek(const Value &Address, QualType Type,
                                          : Known->Cells.front().Held;
     for (const Contents::Cell &Cell : Known->Cells)
       Any = blur(Any, Cell.Held);
-    // A kernel's facts outlive its objects, so they need one of the host's.
-    if (const Value &Sample = Known->Cells.front().Held;
-        OnDevice && Any.Target && isPageable(Any.Target->Where))
-      return {Term::unknown(Uniformity::Unknown), Sample.Target};
     if (Any.Target)
       return Any;
   }
@@ -109,8 +139,9 @@ Value Machine::peek(const Value &Address, QualType Type,
 Value Machine::blur(const Value &A, const Value &B) {
   if (!A.Target || !B.Target || A.Target->Where != B.Target->Where ||
       A.Target->Where == Space::Unknown || A.Target->Where == Space::Shared ||
-      A.Target->Registered || B.Target->Registered)
-    return anyNumber();
+      A.Target->Registered || B.Target->Registered || A.Target->Asked ||
+      B.Target->Asked)
+    return {};
   Object &Both = Objects.create(A.Target->Where);
   Both.Blurred = true;
   Both.Origin = A.Target->Origin;
@@ -121,7 +152,7 @@ Value Machine::blur(const Value &A, const Value &B) {
   if (A.Target->Element == B.Target->Element)
     Both.Element = A.Target->Element;
   Both.IsVariable = A.Target->IsVariable && !Both.Element.isNull();
-  Value Result(A.Number.same(B.Number) ? A.Number : anyNumber(), &Both);
+  Value Result(A.Number.same(B.Number) ? A.Number : Term(), &Both);
   Result.MaybeNull = true;
   return Result;
 }
@@ -154,15 +185,22 @@ void Machine::poke(const Value &Address, int64_t Size, const Value &V) {
         Target->IsVariable && Target->Element->isPointerType())
       V.Target->Name = Target->Name;
   }
-  // The GPU and other threads change numbers in any other memory unseen.
-  const bool Private =
-      OnDevice ? Target->Where == Space::Local
-               : isPageable(Target->Where) || Target->Where == Space::Unknown;
-  if (!Private && OnDevice) {
-    if (const Contents *Known = Now.Memory.find(*Target); Known && Size == 8)
-      forget(Address, Size);
+  if (const Node *Symbol = V.Number.unconverted().node();
+      Symbol && Symbol->Kind == Op::Symbol && Symbol->Name.empty() &&
+      Target->IsVariable && Target->Element->isScalarType())
+    Symbol->Name = nameOf(Target->Name);
+  if (!OnDevice &&
+      (Target->Where == Space::Device || Target->Where == Space::Symbol) &&
+      Target->ChangedBy == Exposure::None)
+    Target->ChangedBy = Exposure::Gpu;
+  expose(*Target);
+  // Other threads change numbers in any other memory unseen.
+  const bool Private = OnDevice ? Target->Where == Space::Local
+                                : isPageable(Target->Where) ||
+                                      Target->Where == Space::Unknown ||
+                                      Target->ChangedBy == Exposure::Gpu;
+  if (!Private && OnDevice)
     return;
-  }
   if (Offset && (Private || V.Target)) {
     Contents &Known = Now.Memory.edit(*Target);
     eraseCells(Known, *Offset, Size);
@@ -249,6 +287,38 @@ void Machine::copyContents(const Value &To, const Value &From,
     Now.Memory.edit(*To.Target).AnyPointer = Source.AnyPointer;
 }
 
+/// Reads the members of a struct, at any depth, that can hold a size or a
+/// pointer.
+void Machine::collectScalars(const Value &Address, QualType Type,
+                             int64_t Offset,
+                             SmallVectorImpl<Contents::Cell> &Found) {
+  const Value Here = Address.plus(Offset);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  auto Collect = [&](const Value &Part, QualType PartType) {
+    if (const auto At = Part.Number.constant())
+      collectScalars(Address, PartType, Offset + *At, Found);
+  };
+  if (Found.size() >= MaxCells || !bytesOf(Type))
+    return;
+  if (Type->isIntegralOrEnumerationType() || Type->isPointerType() ||
+      (OnDevice && Type->isRealFloatingType())) {
+    Found.push_back({Offset, bytesOf(Type), peek(Here, Type)});
+  } else if (const auto *Array = Context.getAsConstantArrayType(Type)) {
+    for (int64_t Index = 0;
+         Array->getSExtSize() <= 8 && Index < Array->getSExtSize(); ++Index)
+      Collect(Term(Index * bytesOf(Array->getElementType())),
+              Array->getElementType());
+  } else if (const RecordDecl *Record = Type->getAsRecordDecl();
+             Record && !Record->isUnion()) {
+    // A base of the null pointer would be null.
+    if (Class)
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        Collect(base(Term(1), Class, Base.getType()).plus(-1), Base.getType());
+    for (const FieldDecl *Field : Record->fields())
+      Collect(field(Term(0), Field), Field->getType());
+  }
+}
+
 void Machine::copyObject(const Value &To, const Value &From, QualType Type,
                          const Expr *E) {
   if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
@@ -257,17 +327,12 @@ void Machine::copyObject(const Value &To, const Value &From, QualType Type,
   const int64_t Size = bytesOf(Type);
   onAccess(From, Size, AccessKind::Read, E, {});
   // Unknown fields get their symbols now, so that the copy's are the same.
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  SmallVector<std::pair<const FieldDecl *, Value>, 4> Scalars;
-  if (Record && Size && Size <= 128 && !Record->isUnion())
-    for (const FieldDecl *Field : Record->fields())
-      if (!Field->isBitField() && (Field->getType()->isIntegerType() ||
-                                   Field->getType()->isPointerType()))
-        Scalars.emplace_back(Field, peek(field(From, Field), Field->getType()));
-  copyContents(To, From, Size);
+  SmallVector<Contents::Cell, 4> Scalars;
   if (To.Number.constant())
-    for (const auto &[Field, Held] : Scalars)
-      poke(field(To, Field), bytesOf(Field->getType()), Held);
+    collectScalars(From, Type, 0, Scalars);
+  copyContents(To, From, Size);
+  for (const Contents::Cell &Cell : Scalars)
+    poke(To.plus(Cell.Offset), Cell.Size, Cell.Held);
 }
 
 void Machine::escape(const Value &Pointer, bool ToConst) {
@@ -293,7 +358,7 @@ Value Machine::field(const Value &Base, const FieldDecl *Field) {
       Field->getParent()->isDependentType())
     return {};
   if (Field->isBitField())
-    return Base.plus(Term::unknown(Uniformity::Uniform));
+    return Base.plus(Term());
   return Base.plus(Context.getFieldOffset(Field) / 8);
 }
 
@@ -335,8 +400,10 @@ Value Machine::global(const VarDecl *Var) {
 
   const Expr *Init = TU.get<StorageFacts>().fixedInitializer(Var);
   if (!Init) {
-    if (!Var->getType().isConstQualified())
-      MutableGlobals.push_back(&Made);
+    if (!Var->getType().isConstQualified() && !OnDevice &&
+        Made.Where != Space::Symbol)
+      Made.ChangedBy = Var->isExternallyVisible() ? Exposure::OtherFiles
+                                                  : Exposure::ThisFile;
     return {0, &Made};
   }
   const Value Initial = temporary(Var->getType());
@@ -348,6 +415,8 @@ Value Machine::global(const VarDecl *Var) {
     Folded.SizeOfPower = Term::MixedUnits;
     poke(Initial, bytesOf(Var->getType()), Folded);
   } else if (Top) {
+    // It holds on every path, even if this one has ended.
+    const llvm::SaveAndRestore Alive(Now.Live, true);
     initialize(Initial, Var->getType(), Init);
     if (Number && !peek(Initial, Var->getType()).Number.is(*Number))
       poke(Initial, bytesOf(Var->getType()), Term(*Number));

@@ -11,35 +11,33 @@ namespace clang::tidy::cuda {
 IntType Machine::intTypeOf(QualType Type) const {
   if (!Type->isIntegralOrEnumerationType() || Type->isIncompleteType())
     return {};
-  return {Context.getIntWidth(Type), Type->isSignedIntegerOrEnumerationType()};
+  return {uint8_t(std::min(Context.getIntWidth(Type), 64u)),
+          Type->isSignedIntegerOrEnumerationType()};
 }
 
-bool Machine::anyActive(const Term &T,
-                        llvm::function_ref<bool(size_t)> Test) const {
-  for (size_t I = 0, E = std::max(T.laneCount(), Now.Route.Mask.laneCount());
-       I < E; ++I)
-    if (Now.Route.Mask.lane(I) && Test(I))
-      return true;
-  return false;
+Term Machine::convert(const Term &Number, QualType To) {
+  return To->isBooleanType() ? Number.isNonZero()
+                             : Number.convert(intTypeOf(To));
 }
 
 static Term compare(BinaryOperatorKind Kind, const Term &L, const Term &R,
                     bool Signed) {
+  const IntType Type{64, Signed};
   switch (Kind) {
   case BO_LT:
-    return Term::apply(Op::Less, L, R, Signed);
+    return Term::apply(Op::Less, L, R, Type);
   case BO_GT:
-    return Term::apply(Op::Less, R, L, Signed);
+    return Term::apply(Op::Less, R, L, Type);
   case BO_LE:
-    return Term::apply(Op::Less, R, L, Signed).isZero();
+    return Term::apply(Op::Less, R, L, Type).isZero();
   case BO_GE:
-    return Term::apply(Op::Less, L, R, Signed).isZero();
+    return Term::apply(Op::Less, L, R, Type).isZero();
   case BO_EQ:
     return Term::apply(Op::Equal, L, R);
   case BO_NE:
     return Term::apply(Op::Equal, L, R).isZero();
   default:
-    return Term::unknown(combined(L.uniformity(), R.uniformity()));
+    return {};
   }
 }
 
@@ -71,21 +69,15 @@ static Op operationOf(BinaryOperatorKind Kind) {
 Term Machine::integerArithmetic(BinaryOperatorKind Kind, const Term &L,
                                 const Term &R, QualType Type, const Expr *E) {
   const IntType Int = intTypeOf(Type);
-  Steps += std::max(L.laneCount(), R.laneCount()) / 32;
-  // What two threads' data have in common may cancel, as in `t < first + 4`.
-  if (isGlobalData(L.uniformity()) && isGlobalData(R.uniformity()))
-    return Term::unknown(Uniformity::ByAnyData);
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(Kind, L, R, Int.Signed);
-  const Term Exact = Term::apply(operationOf(Kind), L, R, Int.Signed);
-  Term Result = Exact.convert(Int);
-  // Adding or multiplying a converted negative number wraps by design.
-  if (Int.Bits == 32 && Exact.isConcrete() && !Result.Overflow &&
-      (Kind == BO_Mul || Kind == BO_Add) && !Result.same(Exact) &&
-      anyActive(Exact, [&](size_t I) {
-        return Result.lane(I) != Exact.lane(I) &&
-               uint64_t(L.lane(I) | R.lane(I)) <= INT32_MAX;
-      }))
+  Term Result = Term::apply(operationOf(Kind), L, R, Int);
+  if (Int.Bits != 32 || (Kind != BO_Mul && Kind != BO_Add))
+    return Result;
+  if (Result.node() && !Result.same(L) && !Result.same(R))
+    onNarrowResult(E, Result);
+  else if (L.constant() && R.constant() && !Result.Overflow &&
+           overflows(operationOf(Kind), Int, *L.constant(), *R.constant()))
     Result.Overflow = E;
   return Result;
 }
@@ -95,15 +87,17 @@ Value Machine::advance(const Value &Pointer, QualType PointerType,
   const QualType Pointee = PointerType->getPointeeType();
   const auto Size =
       Pointee.isNull() || Pointee->isVoidType() ? 1 : sizeOf(Context, Pointee);
-  Steps += std::max(Count.laneCount(), Pointer.Number.laneCount()) / 32;
   return Pointer.plus(Count * (Size ? Term(*Size) : Term()));
 }
 
 Value Machine::arithmetic(BinaryOperatorKind Kind, const Value &L,
                           const Value &R, QualType LeftType, QualType RightType,
                           const Expr *E) {
-  const Term Unknown =
-      Term::unknown(combined(L.Number.uniformity(), R.Number.uniformity()));
+  auto Unfollowed = [&] {
+    return opaque(
+        Kind, BinaryOperator::isComparisonOp(Kind) ? Context.BoolTy : LeftType,
+        L.Number, R.Number);
+  };
   const bool LeftPoints = LeftType->isPointerType() || L.Target || L.Function,
              RightPoints = RightType->isPointerType() || R.Target || R.Function;
   if (LeftPoints && !RightPoints && (Kind == BO_Add || Kind == BO_Sub))
@@ -114,7 +108,7 @@ Value Machine::arithmetic(BinaryOperatorKind Kind, const Value &L,
     if ((Kind == BO_EQ || Kind == BO_NE) && (L.isNull() || R.isNull()))
       return compare(Kind, truthOf(L.isNull() ? R : L), 0, true);
     if (!L.Target || L.Target != R.Target || L.Target->Blurred)
-      return Unknown;
+      return Unfollowed();
     if (Kind == BO_Sub)
       return Term::apply(Op::Div, L.Number - R.Number,
                          advance(Term(0), LeftType, 1).Number);
@@ -122,12 +116,17 @@ Value Machine::arithmetic(BinaryOperatorKind Kind, const Value &L,
   }
   if (LeftType->isIntegralOrEnumerationType() && Kind != BO_Cmp)
     return integerArithmetic(Kind, L.Number, R.Number, LeftType, E);
-  // Floating point is followed only as far as `ceil(n / 256.0)` needs.
-  if (!OnDevice && (Kind == BO_Div ||
-                    (Kind == BO_Mul && (L.Number.is(1) || R.Number.is(1)))))
-    return Term::apply(Kind == BO_Div ? Op::Ratio : Op::Mul, L.Number,
-                       R.Number);
-  return Unknown;
+  // Floating point is followed while it holds whole numbers, and as far as
+  // `ceil(n / 256.0)` needs.
+  if (BinaryOperator::isComparisonOp(Kind))
+    return compare(Kind, L.Number, R.Number, true);
+  if (!OnDevice && Kind == BO_Div && L.Number.kind() != Op::Ratio &&
+      R.Number.kind() != Op::Ratio)
+    return Terms.make(Op::Ratio, {}, {L.Number, R.Number});
+  if ((Kind == BO_Mul && (L.Number.is(1) || R.Number.is(1))) ||
+      (Kind == BO_Sub && L.Number.is(0) && R.Number.constant()))
+    return Term::apply(operationOf(Kind), L.Number, R.Number);
+  return Unfollowed();
 }
 
 Value Machine::evaluateBinary(const BinaryOperator *E) {
@@ -142,10 +141,11 @@ Value Machine::evaluateBinary(const BinaryOperator *E) {
     return evaluateOther(E);
   if (!E->isAssignmentOp()) {
     const Value L = evaluate(Left), R = evaluate(Right);
-    if (E->isRelationalOp() && Now.Live)
-      onCompare(E, L.Number, R.Number);
-    return arithmetic(E->getOpcode(), L, R, Left->getType(), Right->getType(),
-                      E);
+    const Value Result =
+        arithmetic(E->getOpcode(), L, R, Left->getType(), Right->getType(), E);
+    if (E->isRelationalOp())
+      LastTest = {E, Result.Number};
+    return Result;
   }
   Value Stored = evaluate(Right);
   const Value Address = evaluate(Left);
@@ -155,14 +155,16 @@ Value Machine::evaluateBinary(const BinaryOperator *E) {
   }
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E)) {
     const QualType Type = Compound->getComputationLHSType();
+    Value Old = load(Address, Left->getType(), Left);
+    if (!Old.Target && Type->isIntegerType())
+      Old.Number = convert(Old.Number, Type);
     Stored =
         arithmetic(BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
-                   load(Address, Left->getType(), Left), Stored, Type,
-                   Right->getType(), E);
-    if (Type->isFloatingType())
-      Stored = Term::unknown(Stored.Number.uniformity());
+                   Old, Stored, Type, Right->getType(), E);
+    if (Stored.Number.kind() == Op::Ratio)
+      Stored = {};
     else if (!Stored.Target)
-      Stored.Number = Stored.Number.convert(intTypeOf(Left->getType()));
+      Stored.Number = convert(Stored.Number, Left->getType());
   }
   store(Address, Left->getType(), Stored, Left);
   return E->isGLValue() ? Address : Stored;
@@ -192,9 +194,10 @@ Value Machine::evaluateUnary(const UnaryOperator *E) {
   case UO_Minus:
     return arithmetic(BO_Sub, Term(0), V, Type, Type, E);
   case UO_Not:
-    return arithmetic(BO_Xor, V, Term(-1), Type, Type, E);
+    return arithmetic(BO_Xor, V, Term(-1).convert(intTypeOf(Type)), Type, Type,
+                      E);
   default:
-    return Term::unknown(Uniformity::Unknown);
+    return {};
   }
 }
 
@@ -221,11 +224,11 @@ Value Machine::evaluateCast(const CastExpr *E) {
       return V;
     const IntType To = intTypeOf(E->getType());
     Term Result = V.Number.convert(To);
-    // A value just under 2^32 is a small negative number coming home.
-    if (To.Bits == 32 && To.Signed && !Result.Overflow && Result.isConcrete() &&
-        !Result.same(V.Number) && anyActive(Result, [&](size_t I) {
-          return V.Number.lane(I) > INT32_MAX && V.Number.lane(I) >> 24 != 0xff;
-        }))
+    if (To.Bits == 32 && To.Signed && Result.kind() == Op::Convert)
+      onNarrowResult(E, Result);
+    else if (To.Bits == 32 && To.Signed && !Result.Overflow &&
+             V.Number.constant() &&
+             overflows(Op::Convert, To, *V.Number.constant(), 0))
       Result.Overflow = E;
     if (To.Bits == 32 && !Result.Overflow && V.Number.SizeOfPower == 1 &&
         V.Number.constant() > UINT32_MAX)
@@ -233,15 +236,16 @@ Value Machine::evaluateCast(const CastExpr *E) {
     return Result;
   }
   case CK_IntegralToBoolean:
+  case CK_FloatingToBoolean:
   case CK_PointerToBoolean:
     return truthOf(V);
   case CK_IntegralToFloating:
   case CK_FloatingCast:
-    return OnDevice ? Term::unknown(V.Number.uniformity()) : V.Number;
+    return V;
   case CK_FloatingToIntegral:
     return V.Number.kind() == Op::Ratio
                ? Term::apply(Op::Div, V.Number.left(), V.Number.right())
-               : V.Number;
+               : convert(V.Number, E->getType());
   case CK_NullToPointer:
     return Term(0);
   case CK_DerivedToBase:
@@ -275,7 +279,7 @@ Value Machine::evaluateCast(const CastExpr *E) {
     return {};
   default:
     escape(V);
-    return anyNumber();
+    return {};
   }
 }
 

@@ -11,44 +11,37 @@ namespace clang::tidy::cuda {
 /// How far back a repeated condition is recognised.
 static constexpr unsigned MaxRecalledConstraints = 32;
 
-/// Whether the two are the sides of one branch.
-static bool areOpposite(const PathConstraint *A, const PathConstraint *B) {
-  return A && B && A->Outer == B->Outer && A->Holds != B->Holds &&
-         A->Condition.same(B->Condition);
-}
+/// Paths that part for longer than this are not told apart when they meet.
+static constexpr unsigned MaxSuffix = 200;
 
 /// How the values of two states are to be combined.
 struct Machine::Join {
-  Join(const State &A, const State &B, bool Widen) : Widen(Widen) {
-    if (!Widen && Term::apply(Op::And, A.Route.Mask, B.Route.Mask).is(0))
-      Mask = A.Route.Mask;
-    for (const PathConstraint *D : {A.Route.Constraints, B.Route.Constraints})
-      if (D && D->Widest != Uniformity::Uniform)
-        Cause = Uniformity::Unknown;
-    Guesses = A.Route.Guesses | B.Route.Guesses;
-    if (const PathConstraint *D = A.Route.Constraints;
-        areOpposite(D, B.Route.Constraints))
-      Condition = D->Holds ? D->Condition : D->Condition.isZero();
+  Join(Machine &M, const State &A, const State &B, bool Overlap)
+      : Common(commonPrefix(A.Route, B.Route)) {
+    auto Length = [&](Path Route) {
+      return (Route ? Route->Depth : 0) - (Common ? Common->Depth : 0);
+    };
+    auto Suffix = [&](Path Route) {
+      return Length(Route) > MaxSuffix ? M.hiddenCondition()
+                                       : conditionOf(Route, Common);
+    };
+    M.Steps += (Length(A.Route) + Length(B.Route)) / 8;
+    const Term First = Suffix(A.Route), Second = Suffix(B.Route);
+    Either = either(First, Second);
+    if (Overlap || First.is(1) || Second.is(1))
+      Condition = M.hiddenCondition();
+    else
+      Condition = Length(A.Route) <= std::max(8u, Length(B.Route))
+                      ? First
+                      : Second.isZero();
   }
-  bool Widen;
-  /// The first state's threads, if no thread is in both.
-  std::optional<Term> Mask;
-  /// What leads to the first state rather than the second, if known.
-  Term Condition;
-  Uniformity Cause = Uniformity::Uniform;
-  GuessSet Guesses;
+
+  Path Common;
+  /// Past that: what leads to the first state and not the second, or to either.
+  Term Condition, Either;
   /// Objects that can now be changed through a pointer we no longer know.
   SmallVector<Value, 2> Lost;
 };
-
-const PathConstraint *Machine::constrain(const PathConstraint *Outer,
-                                         Term Condition, bool Holds) {
-  const Uniformity Widest = combined(
-      Condition.uniformity(), Outer ? Outer->Widest : Uniformity::Uniform);
-  return &Constraints.emplace_back(
-      PathConstraint{std::move(Condition), Holds, Outer,
-                     Outer ? Outer->Depth + 1 : 1, Widest});
-}
 
 void Machine::stop() {
   Now = State();
@@ -62,47 +55,35 @@ Term Machine::truthOf(const Value &V) {
     return V.Number.isNonZero();
   if (!V.MaybeNull && V.Target->Where != Space::Unknown)
     return 1;
-  if (OnDevice)
-    return Term::unknown(V.Number.uniformity() == Uniformity::Uniform
-                             ? Uniformity::Uniform
-                             : Uniformity::Unknown);
   auto [Entry, IsNew] = NonNull.try_emplace(V.Target);
   if (IsNew)
-    Entry->second = Objects.symbol().isNonZero();
+    Entry->second =
+        Terms.symbol(V.Target->IsInput ? FromCaller : FromHidden, 0, 1);
   return Entry->second;
 }
 
 State Machine::split(Term Condition) {
   if (!Now.Live)
     return {};
-  bool Holds = true;
-  for (; Condition.kind() == Op::Equal && Condition.right().is(0);
-       Holds = !Holds)
-    Condition = Term(Condition.left());
+  Condition = Condition.isNonZero();
+  if (Condition.isUnknown())
+    Condition = hiddenCondition();
+  const Term Opposite = Condition.isZero();
   unsigned Recalled = 0;
-  if (!Condition.isConcrete())
-    for (const PathConstraint *D = Now.Route.Constraints;
-         D && Recalled++ < MaxRecalledConstraints; D = D->Outer)
-      if (D->Condition.same(Condition))
-        Condition = D->Holds;
-
-  Now.Route.Guesses |= Condition.Guesses;
-  if (!Condition.isConcrete()) {
-    State Other = Now;
-    Other.Route.Constraints =
-        constrain(Now.Route.Constraints, Condition, !Holds);
-    Now.Route.Constraints = constrain(Now.Route.Constraints, Condition, Holds);
-    return Other;
-  }
-  Term Taken = Term::apply(Op::And, Now.Route.Mask,
-                           Holds ? Condition.isNonZero() : Condition.isZero());
-  if (Taken.is(0))
-    return std::exchange(Now, State());
-  if (Taken.same(Now.Route.Mask))
-    return {};
+  for (Path Known = Now.Route;
+       Known && !Condition.constant() && Recalled++ < MaxRecalledConstraints;
+       Known = Known->Outer)
+    if (Known->Condition.same(Condition) || Known->Condition.same(Opposite))
+      Condition = Known->Condition.same(Condition);
+  if (Condition.constant())
+    return Condition.is(0) ? std::exchange(Now, State()) : State();
+  const BinaryOperator *Test =
+      LastTest.second.same(Condition) || LastTest.second.same(Opposite)
+          ? LastTest.first
+          : nullptr;
   State Other = Now;
-  Other.Route.Mask = Now.Route.Mask - Taken;
-  Now.Route.Mask = std::move(Taken);
+  Other.Route = Objects.constrain(Now.Route, Opposite, Test);
+  Now.Route = Objects.constrain(Now.Route, Condition, Test);
   return Other;
 }
 
@@ -146,7 +127,7 @@ Value Machine::choose(const Expr *Condition, llvm::function_ref<Value()> Then,
   std::swap(Now, Other);
   Value Result = Now.Live ? Else() : Value();
   if (Now.Live && Other.Live) {
-    Join How(Other, Now, false);
+    Join How(*this, Other, Now, /*Overlap=*/false);
     Result = joinValues(First, Result, How);
     merge(Now, std::move(Other));
     for (const Value &Pointer : How.Lost)
@@ -155,8 +136,6 @@ Value Machine::choose(const Expr *Condition, llvm::function_ref<Value()> Then,
     Result = First;
     Now = std::move(Other);
   }
-  // A value picked by a trial value depends on it.
-  Result.Number.Guesses |= Now.Route.Guesses & ~Entry.Guesses;
   if (Now.Live && departures() == Before)
     Now.Route = Entry;
   return Result;
@@ -174,23 +153,15 @@ Value Machine::joinValues(const Value &A, const Value &B, Join &How) {
   }
   Value Result = A;
   Result.MaybeNull |= B.MaybeNull;
-  if (A.Number.same(B.Number)) {
-    Result.Number.Guesses |= B.Number.Guesses;
-  } else if (How.Mask) {
-    Result.Number = Term::select(*How.Mask, A.Number, B.Number);
-    Result.Number.Guesses |= How.Guesses;
-  } else if (OnDevice) {
-    Result.Number = Term::unknown(combined(
-        How.Cause, combined(A.Number.uniformity(), B.Number.uniformity())));
-  } else {
-    Result.Number =
-        How.Widen ? Term() : Term::either(How.Condition, A.Number, B.Number);
-    if (Result.Number.kind() == Op::Unknown) {
-      Result.Number = Objects.symbol();
-      Result.Number.SizeOfPower =
-          A.Number.SizeOfPower || B.Number.SizeOfPower ? Term::MixedUnits : 0;
-    }
-  }
+  if (A.Number.same(B.Number) || (A.Number.isUnknown() && B.Number.isUnknown()))
+    return Result;
+  auto Side = [&](const Term &Number) {
+    return Number.isUnknown() || Number.kind() == Op::Ratio
+               ? Terms.symbol(FromHidden)
+               : Number;
+  };
+  const Term First = Side(A.Number);
+  Result.Number = Term::select(How.Condition, First, Side(B.Number));
   return Result;
 }
 
@@ -200,8 +171,7 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
   const Contents *Default = O.Initial ? O.Initial.get() : &Untouched;
   A = A ? A : Default;
   B = B ? B : Default;
-  Steps +=
-      1 + A->Cells.size() * (How.Mask ? 1 + How.Mask->laneCount() / 64 : 1);
+  Steps += 1 + A->Cells.size();
   Contents Result;
   Result.Epoch = A->Epoch == B->Epoch ? A->Epoch : Objects.epoch();
   if (A->Freed && B->Freed)
@@ -239,45 +209,18 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
       } else if (Other->AnyPointer.Target && Held.Target) {
         Held = blur(Held, Other->AnyPointer);
       } else {
-        Held = joinValues(Held, anyNumber(), How);
+        Held =
+            Side == A ? joinValues(Held, {}, How) : joinValues({}, Held, How);
       }
       Result.Cells.push_back({Cell.Offset, Cell.Size, Held});
     }
   return Result;
 }
 
-const PathConstraint *Machine::joinConstraints(const PathConstraint *A,
-                                               const PathConstraint *B) {
-  if (A == B)
-    return A;
-  if (areOpposite(A, B))
-    return A->Outer;
-  const Uniformity Widest = combined(A ? A->Widest : Uniformity::Uniform,
-                                     B ? B->Widest : Uniformity::Uniform);
-  for (; A != B; ++Steps) {
-    const PathConstraint *&Deeper =
-        (A ? A->Depth : 0) >= (B ? B->Depth : 0) ? A : B;
-    Deeper = Deeper->Outer;
-  }
-  return constrain(A,
-                   Term::unknown(Widest == Uniformity::Uniform
-                                     ? Widest
-                                     : Uniformity::Unknown),
-                   true);
-}
-
-void Machine::merge(State &Into, State From, bool Widen) {
-  if (!From.Live)
-    return;
-  if (!Into.Live) {
-    Into = std::move(From);
-    return;
-  }
-  Join How(Into, From, Widen);
-  Into.Memory.join(From.Memory,
-                   [&](unsigned Id, const Contents *A, const Contents *B) {
-                     return joinContents(Objects.byId(Id), A, B, How);
-                   });
+/// Joins all but the path and the memory.
+void Machine::joinRest(State &Into, const State &From) {
+  for (auto [Mine, Theirs] : llvm::zip(Into.Exposed, From.Exposed))
+    Mine.join(Theirs, [](auto...) { return Contents(); });
   if (!Into.Device.same(From.Device))
     Into.Device = {};
   for (Transfer &Mine : Into.Pending)
@@ -289,11 +232,23 @@ void Machine::merge(State &Into, State From, bool Widen) {
              Theirs.Buffer.Target == Mine.Buffer.Target;
     });
   });
-  if (!Widen)
-    Into.Route = {
-        Term::apply(Op::Or, Into.Route.Mask, From.Route.Mask),
-        joinConstraints(Into.Route.Constraints, From.Route.Constraints),
-        How.Guesses};
+}
+
+void Machine::merge(State &Into, State From, bool Overlap) {
+  if (!From.Live)
+    return;
+  if (!Into.Live) {
+    Into = std::move(From);
+    return;
+  }
+  Join How(*this, Into, From, Overlap);
+  Into.Memory.join(From.Memory,
+                   [&](unsigned Id, const Contents *A, const Contents *B) {
+                     return joinContents(Objects.byId(Id), A, B, How);
+                   });
+  joinRest(Into, From);
+  Into.Route =
+      How.Either.is(1) ? How.Common : Objects.constrain(How.Common, How.Either);
   if (How.Lost.empty())
     return;
   // escape() works on the current state.

@@ -69,8 +69,6 @@ void Machine::runSequence(ArrayRef<Stmt *> Statements) {
     size_t Length = LoopEnd(0);
     for (size_t Index = 1; Index < Length; ++Index)
       Length = std::max(Length, LoopEnd(Index));
-    if (Now.Live)
-      onStatement(Statements.front());
     if (Length)
       runGotoLoop(Statements.take_front(Length));
     else
@@ -81,7 +79,7 @@ void Machine::runSequence(ArrayRef<Stmt *> Statements) {
 
 void Machine::mayThrow() {
   if (Unwound)
-    merge(*Unwound, Now);
+    merge(*Unwound, Now, /*Overlap=*/true);
 }
 
 /// A fault on the path with no exception is real, so nothing that a handler
@@ -106,7 +104,7 @@ void Machine::runTry(const CXXTryStmt *S) {
     mayThrow();
   }
   if (Unwound)
-    merge(*Unwound, Thrown);
+    merge(*Unwound, Thrown, /*Overlap=*/true);
   for (unsigned Index = 0; Index < S->getNumHandlers(); ++Index)
     runHandler(S->getHandler(Index), Thrown);
 }
@@ -139,7 +137,9 @@ void Machine::runReturn(const ReturnStmt *S) {
 void Machine::runSwitch(const SwitchStmt *S) {
   run(S->getInit());
   run(S->getConditionVariableDeclStmt());
-  const Term Subject = evaluate(S->getCond()).Number;
+  Term Subject = evaluate(S->getCond()).Number;
+  if (Subject.isUnknown())
+    Subject = Terms.symbol(FromHidden);
   const Path Entry = Now.Route;
   const unsigned Before = departures();
 
@@ -155,8 +155,8 @@ void Machine::runSwitch(const SwitchStmt *S) {
     }
     const auto Number =
         Case->getRHS() ? std::nullopt : constantOf(Context, Case->getLHS());
-    State Rest = split(Number ? Term::apply(Op::Equal, Subject, *Number)
-                              : Term::unknown(Subject.uniformity()));
+    State Rest =
+        split(Number ? Term::apply(Op::Equal, Subject, *Number) : Term());
     Entries[Label] = std::exchange(Now, std::move(Rest));
   }
   JumpTarget End{{}, Top->Cleanups.size()};
@@ -255,7 +255,7 @@ void Machine::dispatch(const Stmt *S) {
     for (const Expr *Input : Asm->inputs())
       escape(evaluate(Input));
     for (const Expr *Output : Asm->outputs())
-      poke(evaluate(Output), bytesOf(Output->getType()), anyNumber());
+      poke(evaluate(Output), bytesOf(Output->getType()), {});
     if (Now.Live)
       onAssembly(Asm);
   } else if (!isa<NullStmt>(S)) {

@@ -71,6 +71,14 @@ void Store::join(
   join(Root, Other.Root.get(), 0, 0, Merge);
 }
 
+void Store::drain(llvm::function_ref<void(unsigned Id)> Visit) {
+  std::exchange(*this, {}).join(
+      {}, [&](unsigned Id, const Contents *, const Contents *) {
+        Visit(Id);
+        return Contents();
+      });
+}
+
 void Arena::restart() { Current.clear(); }
 
 Object &Arena::create(Space Where) {
@@ -79,11 +87,6 @@ Object &Arena::create(Space Where) {
   Made.Where = Where;
   Current.push_back(&Made);
   return Made;
-}
-
-void Arena::release(size_t Mark) {
-  for (; Current.size() > Mark; Current.pop_back())
-    Objects.pop_back();
 }
 
 } // namespace clang::tidy::cuda

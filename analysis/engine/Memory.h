@@ -8,8 +8,8 @@
 #define CUDA_TIDY_ANALYSIS_ENGINE_MEMORY_H
 
 #include "analysis/cuda/Api.h"
+#include "analysis/engine/Path.h"
 #include "analysis/engine/Shortfall.h"
-#include "analysis/symbolic/Term.h"
 #include "llvm/ADT/MapVector.h"
 #include <array>
 #include <deque>
@@ -28,6 +28,7 @@ struct Trail {
 struct Occurrence {
   const Expr *At = nullptr;
   const Trail *Via = nullptr;
+  Path Route = nullptr;
   explicit operator bool() const { return At; }
 };
 
@@ -65,6 +66,9 @@ struct Contents : llvm::RefCountedBase<Contents> {
   QualType FilledWith;
 };
 
+/// What can change an object without being given a pointer to it.
+enum class Exposure : uint8_t { OtherFiles, ThisFile, Gpu, None };
+
 /// A variable, a temporary or an allocation.
 struct Object {
   unsigned Id = 0;
@@ -84,7 +88,11 @@ struct Object {
   bool Blurred = false;
   /// It existed before the run began.
   bool IsInput = false;
-  bool Registered = false;
+  /// These three only ever become true. A fact keeps their values at its time.
+  bool Registered = false, MayBeRegistered = false;
+  /// The code has asked what memory it is, and may have a branch for each kind.
+  bool Asked = false;
+  Exposure ChangedBy = Exposure::None;
   /// It was allocated in a stream's order.
   bool StreamOrdered = false;
   bool DynamicShared = false;
@@ -109,6 +117,9 @@ public:
                                         const Contents *)>
                 Merge);
 
+  /// Calls \p Visit with the id of each object that was edited, and empties it.
+  void drain(llvm::function_ref<void(unsigned Id)> Visit);
+
   static constexpr unsigned Bits = 3, Levels = 7;
 
 private:
@@ -126,25 +137,6 @@ private:
   llvm::IntrusiveRefCntPtr<Node> Root;
 };
 
-/// A condition that could not be decided, and the side that a path took.
-struct PathConstraint {
-  Term Condition;
-  bool Holds;
-  const PathConstraint *Outer;
-  unsigned Depth;
-  /// The least uniformity of this condition and the outer ones.
-  Uniformity Widest;
-};
-
-/// How control reached a point.
-struct Path {
-  /// Non-zero for the threads that are here.
-  Term Mask = 1;
-  const PathConstraint *Constraints = nullptr;
-  /// The trial values that decided conditions on the way.
-  GuessSet Guesses = 0;
-};
-
 /// Work on the GPU that uses host-visible memory and has not been waited for.
 struct Transfer {
   Value Buffer;
@@ -159,8 +151,11 @@ struct Transfer {
 
 struct State {
   bool Live = false;
-  Path Route;
+  Path Route = nullptr;
   Store Memory;
+  /// For each Exposure, the objects of which something is known. Forgetting
+  /// them costs no more than learning them did.
+  std::array<Store, size_t(Exposure::None)> Exposed;
   SmallVector<Transfer, 0> Pending;
   /// The current device.
   Term Device;
@@ -169,20 +164,26 @@ struct State {
 /// Owns what values point to. It outlives the runs, for the facts' sake.
 class Arena {
 public:
+  explicit Arena(TermPool &Terms) : Terms(Terms) {}
+
   /// Numbers objects from zero again, for a run that shares no state.
   void restart();
   Object &create(Space Where);
   Object &byId(unsigned Id) { return *Current[Id]; }
   size_t mark() const { return Current.size(); }
-  /// Destroys the objects created since \p Mark.
-  void release(size_t Mark);
   bool isFull() const {
     return Current.size() >> (Store::Bits * Store::Levels - 1);
   }
-  Term symbol(bool IsInput = false) { return Term::symbol(++Counter, IsInput); }
   unsigned epoch() { return ++Counter; }
   const Trail *trail(Trail Step) { return &Trails.emplace_back(Step); }
 
+  Path constrain(Path Outer, const Term &Condition,
+                 const BinaryOperator *Test = nullptr) {
+    return &Constraints.emplace_back(
+        PathConstraint{Condition, Outer, Outer ? Outer->Depth + 1 : 1, Test});
+  }
+
+  TermPool &Terms;
   /// The first reason that each function was not followed in full.
   llvm::MapVector<const FunctionDecl *, Shortfall> Shortfalls;
 
@@ -190,6 +191,7 @@ private:
   std::deque<Object> Objects;
   std::vector<Object *> Current;
   std::deque<Trail> Trails;
+  std::deque<PathConstraint> Constraints;
   unsigned Counter = 0;
 };
 

@@ -36,6 +36,13 @@ static bool isRangeAlgorithm(StringRef Name) {
 
 void HostRun::touchRanges(const Invocation &Call) {
   const StringRef Library = outerNamespace(Call.Callee);
+  // A string copies the text that it is given.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+      Method && Library == "std" && !Call.Written.empty() &&
+      nameOf(Method->getParent()) == "basic_string" &&
+      Call.Written[0]->getType()->isPointerType())
+    return touch(Call.Args[0], nameOf(Method) == "copy", Call.Written[0],
+                 Method);
   if ((Library != "std" && Library != "thrust") || Call.Written.size() < 2)
     return;
   // A stream's read() and write() take one buffer and a length.

@@ -50,7 +50,7 @@ Value HostRun::allocate(const Api &Row, Invocation &Call) {
        !Previous.Target || Previous.Target->Aliased || Previous.MaybeNull});
   poke(Slot, 8, {0, &Made});
   if (Row.Pitched)
-    escape(Call.arg(1));
+    poke(Call.arg(1), 8, unknownOf(Context.getSizeType()));
   return Term(0);
 }
 
@@ -153,10 +153,15 @@ void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
   enqueue(Stream);
   const Launch &Recorded = Facts.Launches.emplace_back(std::move(L));
 
-  for (const VarDecl *Var : Plan.Managed)
-    variable(Var);
+  const Summary *Kernel = Plan.Device.summaryOf(Recorded.Kernel);
+  const Binding *Bound =
+      Kernel ? &Plan.Bindings.emplace_back(*Kernel, Recorded, Arguments,
+                                           static_cast<HostView &>(*this))
+             : nullptr;
+  if (!Bound || Bound->WritesUnseen)
+    forgetExposed(Exposure::Gpu);
   for (Object *Changed :
-       Plan.Kernels.run(Recorded, {Arguments, Now, &Globals})) {
+       Bound ? Bound->Written.getArrayRef() : ArrayRef<Object *>()) {
     forget({0, Changed});
     // With an offset, the host and the kernel may each have their own part.
     const bool InPart = llvm::any_of(Arguments, [&](const Value &V) {
@@ -336,6 +341,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     Made.Origin = here(Call.Site);
     Made.IsVariable = true;
     Made.Element = Context.CharTy;
+    forget(Call.arg(Row.Bytes), 8);
     if (Source.Target && Source.Target->Where == Space::Symbol) {
       Made.Extent = Source.Target->Extent;
       Made.Name = Source.Target->Name;
@@ -391,7 +397,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     // Only by its answer can a query be a way to wait.
     if (!running().isStatement(Call.Site))
       Now.Pending.clear();
-    return Objects.symbol();
+    return Terms.symbol(FromHidden, intTypeOf(Call.Site->getType()));
   case Role::WaitEvent:
     StreamsLinked = true;
     break;
@@ -402,7 +408,7 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
     return unknownOf(Call.Site->getType());
   case Role::ParseNumber:
     escape(Call.arg(1));
-    return Objects.symbol(/*IsInput=*/true);
+    return unknownOf(Call.Site->getType(), FromText);
   case Role::MayWait:
   case Role::Enqueue:
   case Role::DescribeError:

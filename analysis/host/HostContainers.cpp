@@ -79,7 +79,7 @@ HostRun::callVector(Invocation &Call,
     // A reserve() that we did not follow may be what the code relies on.
     const Term Count = Length(This);
     return Allocate(
-        Count.is(0) || Count.kind() == Op::Unknown ? Objects.symbol() : Count);
+        Count.is(0) || Count.isUnknown() ? unknownOf(SizeType).Number : Count);
   };
   auto Give = [&](const Value &Address) {
     if (!Call.Result.Target)

@@ -21,23 +21,38 @@ static constexpr unsigned SmallFunction = 120;
 void HostRun::run(const Body &Root) {
   MaxSteps = MaxStepsPerRoot;
   Start = &Root;
-  const size_t FirstLaunch = Facts.Launches.size(),
-               FirstForeign = Facts.Threads.Foreign.size();
+  const size_t FirstLaunch = Facts.Launches.size();
   Plan.Entered.insert(&Root);
   EnteredHere.insert(&Root);
   Invocation Call{.Callee = Root.Function,
                   .This = unknownOf(Context.VoidPtrTy)};
   enter(Root, Call);
   settleOptIns(FirstLaunch);
-  // Any of the host's memory may be what was registered.
-  auto &Foreign = Facts.Threads.Foreign;
-  if (UnknownRegistration || (Plan.RegistersMemory && !Root.Function->isMain()))
-    Foreign.erase(std::remove_if(Foreign.begin() + FirstForeign, Foreign.end(),
-                                 [](const ForeignAccess &A) {
-                                   return !A.Freed && !A.Target->Registered &&
-                                          isPageable(A.Target->Where);
-                                 }),
-                  Foreign.end());
+}
+
+std::function<void()> HostRun::onRound() {
+  auto Lists = std::tie(Facts.Launches, Facts.Allocations, Facts.Copies,
+                        Facts.Releases, Facts.Accesses, Facts.LibraryLaunches,
+                        Facts.Symbols, Facts.VariableArrays, Plan.Bindings);
+  const auto Sizes = std::apply(
+      [](auto &...List) { return std::array{List.size()...}; }, Lists);
+  return [=] {
+    std::apply(
+        [&, Next = Sizes.begin()](auto &...List) mutable {
+          (List.erase(List.begin() + *Next++, List.end()), ...);
+        },
+        Lists);
+  };
+}
+
+bool HostRun::isReachableByGpu(const Object &O) {
+  if (O.Asked || !isPageable(O.Where))
+    return O.Asked || O.Where != Space::Symbol;
+  if (const Contents *Known = Now.Memory.find(O); O.Registered)
+    return !Known || !Known->Unregistered;
+  // Any of the host's memory may be what was registered out of sight.
+  return UnknownRegistration || O.MayBeRegistered ||
+         (Plan.RegistersMemory && !Start->Function->isMain());
 }
 
 bool HostRun::shouldEnter(const Body &Callee, const Invocation &Call) {
@@ -92,6 +107,12 @@ Pointer HostRun::snapshot(const Value &V, const Expr *Written) {
     Result.Freed = Known->Freed;
     Result.FilledWith = Known->FilledWith;
   }
+  Result.Registered = V.Target && V.Target->Registered;
+  if (V.Target && V.Target->Asked) {
+    Object &StandIn = Objects.create(Space::Unknown);
+    StandIn.Name = V.Target->Name;
+    Result.Target = &StandIn;
+  }
   // A cast to void * says nothing; any other cast is how the code sees it.
   for (const Expr *E = Written; E && Result.Pointee.isNull();) {
     const QualType Type = E->getType(), Pointee = Type->isArrayType()
@@ -114,7 +135,7 @@ bool HostRun::mayBeOffloaded() {
 
 void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
                     const FunctionDecl *Through) {
-  if (!Address.Target || !E)
+  if (!Address.Target || Address.Target->Asked || !E)
     return;
   const Contents *Known = Now.Memory.find(*Address.Target);
   const Transfer *Racing = nullptr;
@@ -172,31 +193,27 @@ void HostRun::onVariableArray(const VarDecl *Var, const Term &Bytes) {
     Facts.VariableArrays.push_back({Var, *Bytes.constant(), Via});
 }
 
-/// The pointer whose kind of memory \p Call asks for, if it looks like that.
-static Value askedAbout(const Invocation &Call) {
+/// Code that asks where memory is has a branch for each answer. A function out
+/// of sight may ask, if all that it does with a pointer is to give an answer.
+void HostRun::noteQuestion(const Invocation &Call) {
   const FunctionDecl *Callee = Call.Callee;
-  if (!Callee)
-    return {};
-  const StringRef Name = nameOf(Callee);
+  Object *Subject = Call.arg(int(Call.Args.size()) - 1).Target;
+  if (!Callee || !Subject || !Call.Site)
+    return;
+  const QualType Answer = Callee->getReturnType();
   if (isLibrary(Callee))
-    return Name.contains("PointerGetAttribute")
-               ? Call.arg(int(Call.Args.size()) - 1)
-               : Value();
-  const QualType Result = Callee->getReturnType();
-  if (Callee->getNumParams() != 1 || !Result->isIntegralOrEnumerationType() ||
-      statusKind(Result))
-    return {};
-  const QualType Given = Callee->getParamDecl(0)->getType();
-  return Given->isVoidPointerType() ||
-                 (Given->isPointerType() && Name.contains_insensitive("device"))
-             ? Call.arg(0)
-             : Value();
+    Subject->Asked |= nameOf(Callee).contains("PointerGetAttribute");
+  else if (Callee->getNumParams() == 1 && !statusKind(Answer) &&
+           !running().isStatement(Call.Site))
+    Subject->Asked |=
+        Callee->getParamDecl(0)->getType()->isVoidPointerType()
+            ? Answer->isIntegralOrEnumerationType()
+            : Answer->isBooleanType() &&
+                  Callee->getParamDecl(0)->getType()->isPointerType();
 }
 
 void HostRun::onUnknownCall(const Invocation &Call) {
-  // Code that asks where memory is has a branch for each answer.
-  if (Object *Asked = askedAbout(Call).Target)
-    Asked->Where = Space::Unknown;
+  noteQuestion(Call);
   const FunctionDecl *Callee = Call.Callee;
   if (Callee && isLibrary(Callee)) {
     if (statusKind(Callee->getReturnType())) {
@@ -210,6 +227,7 @@ void HostRun::onUnknownCall(const Invocation &Call) {
                })) {
       return;
     }
+    forgetExposed(Exposure::Gpu);
     if (!isRuntimeOrDriver(Callee) || hasRole(Callee, Role::MayWait))
       Now.Pending.clear();
     return;
@@ -229,14 +247,26 @@ void HostRun::onUnknownCall(const Invocation &Call) {
       });
   if (Plan.RegistersMemory && Skipped && Plan.Relevant.contains(Skipped))
     UnknownRegistration = true;
-  if (!Skipped && Callee &&
-      (nameOf(Callee).contains_insensitive("regist") ||
-       nameOf(Callee).contains_insensitive("pin")))
-    UnknownRegistration = true;
-  for (Object *Global : MutableGlobals)
-    if (IsLeaf ? !Skipped->usesOf(cast<VarDecl>(Global->Name)).empty()
-               : Skipped || !Callee || Global->Name->isExternallyVisible())
-      escape({0, Global});
+  // Memory that is handed over with no type may come back page-locked.
+  if (!Skipped && Callee)
+    for (auto [Parameter, Argument] :
+         llvm::zip(Callee->parameters(), Call.Args))
+      if (Argument.Target && isPageable(Argument.Target->Where) &&
+          Parameter->getType()->isVoidPointerType() &&
+          !Parameter->getType()->getPointeeType().isConstQualified())
+        Argument.Target->MayBeRegistered = true;
+  forgetExposed(Exposure::Gpu);
+  if (IsLeaf) {
+    for (const Body::Reference &Use : Skipped->References)
+      if (Object *Global =
+              Globals.lookup(dyn_cast<VarDecl>(Use.To->getCanonicalDecl()));
+          Global && Global->ChangedBy != Exposure::None)
+        escape({0, Global});
+    return;
+  }
+  forgetExposed(Exposure::OtherFiles);
+  if (Skipped || !Callee)
+    forgetExposed(Exposure::ThisFile);
 }
 
 static bool scansText(const FunctionDecl *Function) {

@@ -14,22 +14,22 @@ namespace clang::tidy::cuda {
 
 /// What the runs over one translation unit share.
 struct HostPlan {
-  HostPlan(Unit &TU, Arena &Objects, Pointers &Facts);
+  HostPlan(Unit &TU, Kernels &Device, Pointers &Facts);
 
   Pointers &Facts;
-  ThreadRunner Kernels;
+  Kernels &Device;
+  std::deque<Binding> Bindings;
   /// The functions that can reach a CUDA call, and those entered so far.
   llvm::DenseSet<const Body *> Relevant, Entered;
   llvm::DenseMap<const Body *, unsigned> Entries;
   /// The calls that may opt a kernel in to more shared memory.
   std::vector<Site> OptInSites;
-  std::vector<const VarDecl *> Managed;
   bool RegistersMemory = false;
   /// Stream 0 is an ordinary stream, and not the legacy one.
   bool PerThreadStreams = false;
 };
 
-class HostRun : public Machine {
+class HostRun : public Machine, HostView {
 public:
   HostRun(Unit &TU, Arena &Objects, HostPlan &Plan)
       : Machine(TU, Objects, /*OnDevice=*/false), Plan(Plan),
@@ -50,7 +50,16 @@ private:
   bool readsInput(const Invocation &Call) override;
   void onRelease(const Value &Address, Family By, const Expr *E) override;
   void onVariableArray(const VarDecl *Var, const Term &Bytes) override;
-  Pointer snapshot(const Value &V, const Expr *Written);
+  std::function<void()> onRound() override;
+
+  Value contentsOf(const Value &Address, QualType Type) override {
+    return peek(Address, Type);
+  }
+  Value addressOf(const VarDecl *Var) override { return variable(Var); }
+  Term isSet(const Value &Address) override { return truthOf(Address); }
+  bool isReachableByGpu(const Object &O) override;
+  Pointer snapshot(const Value &V, const Expr *Written) override;
+  void noteQuestion(const Invocation &Call);
   void touch(const Value &Address, bool Writes, const Expr *E,
              const FunctionDecl *Through = nullptr);
   void handOn(const Value &Address, const Expr *E);

@@ -69,8 +69,8 @@ std::vector<LateWidening> lateWidenings(Unit &TU) {
   // A kernel whose launches all have a known grid has been judged by them.
   llvm::DenseMap<const Body *, bool> Bounded;
   for (const Launch &L : TU.get<Pointers>().Launches) {
-    const bool Known =
-        L.Grid[0].constant().has_value() || L.Grid[0].kind() == Op::Min;
+    const bool Known = L.Grid[0].constant().has_value() ||
+                       L.Grid[0].unconverted().kind() == Op::Min;
     Bounded.try_emplace(TU.userBodyOf(L.Kernel), true).first->second &= Known;
   }
   std::vector<LateWidening> Found;

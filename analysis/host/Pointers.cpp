@@ -25,12 +25,9 @@ static bool callsCuda(const Body &Code) {
          });
 }
 
-HostPlan::HostPlan(Unit &TU, Arena &Objects, Pointers &Facts)
-    : Facts(Facts), Kernels(TU, Objects, Facts.Threads) {
+HostPlan::HostPlan(Unit &TU, Kernels &Device, Pointers &Facts)
+    : Facts(Facts), Device(Device) {
   PerThreadStreams = TU.PP.isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
-  llvm::copy_if(
-      TU.globals(), std::back_inserter(Managed),
-      [](const VarDecl *Var) { return Var->hasAttrs() && isManaged(Var); });
   std::vector<const Body *> Work;
   for (const Body *Code : TU.functions()) {
     if (!runsOnHost(Code->Function) || !callsCuda(*Code))
@@ -69,8 +66,8 @@ HostPlan::HostPlan(Unit &TU, Arena &Objects, Pointers &Facts)
   }
 }
 
-Pointers::Pointers(Unit &TU) {
-  HostPlan Plan(TU, Objects, *this);
+Pointers::Pointers(Unit &TU) : Device(TU, Terms) {
+  HostPlan Plan(TU, Device, *this);
   // Callers go first, so that a function is run alone only if none reached it.
   for (bool EntryPoints : {true, false})
     for (const Body *Code : llvm::reverse(TU.functions())) {
@@ -89,7 +86,9 @@ Pointers::Pointers(Unit &TU) {
       Objects.restart();
       HostRun(TU, Objects, Plan).run(*Code);
     }
-  Plan.Kernels.runRemaining();
+  for (const Binding &Bound : Plan.Bindings)
+    Device.judge(Bound);
+  Device.judgeRemaining();
 }
 
 } // namespace clang::tidy::cuda

@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_POINTERS_H
 #define CUDA_TIDY_ANALYSIS_HOST_POINTERS_H
 
-#include "analysis/kernel/Threads.h"
+#include "analysis/kernel/Judge.h"
 
 namespace clang::tidy::cuda {
 
@@ -84,12 +84,17 @@ public:
   std::vector<LibraryLaunch> LibraryLaunches;
   std::vector<SymbolArgument> Symbols;
   std::vector<VariableArray> VariableArrays;
-  ThreadFacts Threads;
-
-  const auto &shortfalls() const { return Objects.Shortfalls; }
+  const ThreadFacts &threads() const { return Device.Facts; }
+  /// The first reason that each function was not followed in full.
+  auto shortfalls() const {
+    return llvm::concat<const std::pair<const FunctionDecl *, Shortfall>>(
+        Objects.Shortfalls, Device.Shortfalls);
+  }
 
 private:
-  Arena Objects;
+  TermPool Terms;
+  Arena Objects{Terms};
+  Kernels Device;
 };
 
 } // namespace clang::tidy::cuda

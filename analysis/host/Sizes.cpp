@@ -128,7 +128,7 @@ SizeFaults::SizeFaults(Unit &TU) : Context(TU.Context) {
               judgeSizeOf(Context, A.Made->Extent, A.Made->Element))
         blameAllocation(A.Made, *Why, A.Made->Element);
   // A kernel that overruns a buffer of as many bytes as it is told elements.
-  for (const OutOfBounds &Overrun : Facts.Threads.Overruns) {
+  for (const OutOfBounds &Overrun : Facts.threads().Overruns) {
     const Object *Made = Overrun.Allocation;
     if (!Made || !Made->SizeArgument || Overrun.BeforeStart)
       continue;
@@ -137,9 +137,9 @@ SizeFaults::SizeFaults(Unit &TU) : Context(TU.Context) {
     const bool IsCount =
         llvm::any_of(L.Arguments,
                      [&](const Pointer &P) {
-                       return !P.Target && P.Number.same(Made->Extent);
+                       return !P.Target && areEqual(P.Number, Made->Extent);
                      }) ||
-        (Rounded && Rounded->Count.same(Made->Extent)) ||
+        (Rounded && areEqual(Rounded->Count, Made->Extent)) ||
         (L.totalThreads() && Made->Extent.is(*L.totalThreads()));
     if (!Made->Extent.SizeOfPower && IsCount &&
         sizeOf(Context, Made->Element) > 1)

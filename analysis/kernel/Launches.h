@@ -22,6 +22,8 @@ struct Pointer {
   /// What the code takes it to point to; null if that is only `void`.
   QualType Pointee;
   QualType FilledWith;
+  /// It is page-locked now.
+  bool Registered = false;
   Space space() const { return Target ? Target->Where : Space::Unknown; }
 };
 

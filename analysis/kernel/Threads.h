@@ -1,4 +1,4 @@
-//===--- Threads.h - What the threads of a block do -------------*- C++ -*-===//
+//===--- Threads.h - Faults among a block's threads -------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -25,8 +25,8 @@ struct Scenario {
   const FunctionDecl *Kernel = nullptr;
   /// Null if no launch is in sight.
   const Launch *Launched = nullptr;
-  /// The value tried for unknown inputs, if the witness depends on it.
-  std::optional<int64_t> Trial;
+  /// The witness, as far as the fault depends on it.
+  std::vector<std::pair<const Node *, int64_t>> Values;
 };
 
 struct OutOfBounds {
@@ -85,40 +85,6 @@ struct ThreadFacts {
   std::vector<Race> Races;
   std::vector<WrappedIndex> Wraps;
   std::vector<ForeignAccess> Foreign;
-  /// Statements that only some threads of a block were seen to reach.
-  llvm::DenseSet<SourceLocation> Divergent;
-};
-
-/// What the host knows when it launches a kernel.
-struct HostView {
-  ArrayRef<Value> Arguments;
-  State Known;
-  const llvm::DenseMap<const VarDecl *, Object *> *Globals = nullptr;
-};
-
-/// Runs the first and the last block of a launch, all threads in step. Inputs
-/// that are unknown get a trial value, and only what does not hinge on that
-/// choice becomes a fact.
-class ThreadRunner {
-public:
-  ThreadRunner(Unit &TU, Arena &Objects, ThreadFacts &Facts)
-      : TU(TU), Objects(Objects), Facts(Facts) {}
-
-  /// Returns the host's objects that the kernel writes.
-  std::vector<Object *> run(const Launch &L, const HostView &Host);
-  /// Runs the kernels that no launch in sight has run.
-  void runRemaining();
-
-private:
-  std::vector<Object *> runBlocks(const Body &Kernel, const Launch *L,
-                                  const HostView &Host);
-
-  Unit &TU;
-  Arena &Objects;
-  ThreadFacts &Facts;
-  llvm::DenseSet<const FunctionDecl *> Ran;
-  llvm::DenseSet<uint64_t> Contexts;
-  llvm::DenseMap<const FunctionDecl *, uint64_t> Spent;
 };
 
 } // namespace clang::tidy::cuda

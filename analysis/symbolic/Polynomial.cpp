@@ -19,7 +19,11 @@ using Polynomial = std::map<std::vector<unsigned>, int64_t>;
 /// Multiplies terms out. Whatever is not a sum or a product is an atom.
 class Expander {
 public:
-  Polynomial expand(const Term &T) {
+  Polynomial expand(const Term &Whole) {
+    const Term T = Whole.unconverted();
+    // Shared parts are expanded each time that they appear.
+    if ((Failed |= ++Parts > 512))
+      return {};
     if (auto Value = T.constant())
       return *Value ? Polynomial{{{}, *Value}} : Polynomial{};
     switch (T.kind()) {
@@ -78,6 +82,7 @@ private:
   }
 
   std::vector<Term> Atoms;
+  unsigned Parts = 0;
 };
 
 } // namespace
@@ -101,18 +106,17 @@ bool alwaysExceeds(const Term &Size, const Term &Limit) {
          });
 }
 
-std::optional<RoundUp> asRoundUp(const Term &T) {
+std::optional<RoundUp> asRoundUp(const Term &Whole) {
+  const Term T = Whole.unconverted();
   if (T.kind() != Op::Div)
     return std::nullopt;
-  const Term &Sum = T.left(), &Group = T.right();
+  const Term Sum = T.left().unconverted(), Group = T.right().unconverted();
   // The count is a leading part of the sum, however the rest is bracketed.
-  for (const Term *Part = &Sum;
-       Part->kind() == Op::Add || Part->kind() == Op::Sub;) {
-    for (const Term *Count : {&Part->left(), &Part->right()})
-      if (constantDifference(Sum, *Count + Group) == -1)
-        return RoundUp{*Count, Group};
-    Part = &Part->left();
-  }
+  for (Term Part = Sum; Part.kind() == Op::Add || Part.kind() == Op::Sub;
+       Part = Part.left().unconverted())
+    for (const Term &Count : {Part.left(), Part.right()})
+      if (constantDifference(Sum, Count + Group) == -1)
+        return RoundUp{Count.unconverted(), Group};
   return std::nullopt;
 }
 

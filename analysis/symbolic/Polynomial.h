@@ -11,8 +11,12 @@
 
 namespace clang::tidy::cuda {
 
-/// \p A minus \p B, if that is the same for every value of their symbols.
+/// \p A minus \p B, if that is the same for every value of their symbols
+/// that is too small to wrap.
 std::optional<int64_t> constantDifference(const Term &A, const Term &B);
+inline bool areEqual(const Term &A, const Term &B) {
+  return constantDifference(A, B) == 0;
+}
 
 /// Whether \p Size is larger than \p Limit for all positive values of their
 /// symbols. False unless the two are made of the same quantities.

@@ -1,129 +1,116 @@
-//===--- Term.cpp - Integer values ----------------------------------------===//
+//===--- Term.cpp - Building and simplifying terms ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "analysis/symbolic/Term.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clang::tidy::cuda {
 
-/// Larger formulas become unknown, which bounds the work on any one term.
-static constexpr unsigned MaxFormulaSize = 96;
-
-Uniformity combined(Uniformity A, Uniformity B) { return std::max(A, B); }
-
-Term Term::unknown(Uniformity S) {
+Term Term::of(const Node *Shared) {
+  if (Shared->Kind == Op::Constant)
+    return Shared->Number;
   Term Result;
-  Result.Variation = S == Uniformity::ById ? Uniformity::Unknown : S;
+  Result.Kind = Shared->Kind;
+  Result.Shared = Shared;
   return Result;
 }
 
-Term Term::symbol(int64_t Id, bool IsInput) {
-  Term Result(Id);
-  Result.Kind = Op::Symbol;
-  Result.Input = IsInput;
-  return Result;
+int64_t Term::low() const {
+  return Shared ? Shared->Low : constant().value_or(INT64_MIN);
 }
 
-Term Term::lanes(std::vector<int64_t> Values) {
-  if (llvm::all_equal(Values))
-    return Values.front();
-  Term Result;
-  Result.Kind = Op::Lanes;
-  Result.Variation = Uniformity::ById;
-  Result.Parts = new Node;
-  Result.Parts->Lanes = std::move(Values);
-  return Result;
+int64_t Term::high() const {
+  return Shared ? Shared->High : constant().value_or(INT64_MAX);
 }
 
-template <typename Function>
-static Term eachLane(const Term &L, const Term &R, Function Compute) {
-  const size_t Count = std::max(L.laneCount(), R.laneCount());
-  if (Count == 1)
-    return static_cast<int64_t>(Compute(L.lane(0), R.lane(0)));
-  std::vector<int64_t> Values(Count);
-  for (size_t I = 0; I < Count; ++I)
-    Values[I] = Compute(L.lane(I), R.lane(I));
-  return Term::lanes(std::move(Values));
+static TermPool &poolOf(const Term &L, const Term &R) {
+  return *(L.node() ? L : R).node()->Pool;
 }
 
-static Term fold(Op Kind, const Term &L, const Term &R, bool Signed) {
-  using U = uint64_t;
-  using S = int64_t;
-  auto Below = [Signed](S A, S B) { return Signed ? A < B : U(A) < U(B); };
-  switch (Kind) {
-  case Op::Add:
-    return eachLane(L, R, [](U A, U B) { return A + B; });
-  case Op::Sub:
-    return eachLane(L, R, [](U A, U B) { return A - B; });
-  case Op::Mul:
-    return eachLane(L, R, [](U A, U B) { return A * B; });
-  case Op::Div:
-  case Op::Rem:
-    if (R.is(0))
-      return Term::unknown(L.uniformity());
-    // A lane that divides by zero is one that a guard has switched off.
-    return eachLane(L, R, [=](S A, S B) -> U {
-      if (B == 0)
-        return 0;
-      if (!Signed)
-        return Kind == Op::Div ? U(A) / U(B) : U(A) % U(B);
-      if (B == -1)
-        return Kind == Op::Div ? -U(A) : 0;
-      return Kind == Op::Div ? A / B : A % B;
-    });
-  case Op::Shl:
-    return eachLane(L, R, [](U A, U B) { return B < 64 ? A << B : 0; });
-  case Op::Shr:
-    return eachLane(L, R, [=](S A, U B) -> U {
-      return B > 63 ? 0 : Signed ? A >> B : U(A) >> B;
-    });
-  case Op::And:
-    return eachLane(L, R, std::bit_and<U>());
-  case Op::Or:
-    return eachLane(L, R, std::bit_or<U>());
-  case Op::Xor:
-    return eachLane(L, R, std::bit_xor<U>());
-  case Op::Less:
-    return eachLane(L, R, Below);
-  case Op::Equal:
-    return eachLane(L, R, std::equal_to<S>());
-  case Op::Min:
-    return eachLane(L, R, [=](S A, S B) { return Below(A, B) ? A : B; });
-  case Op::Max:
-    return eachLane(L, R, [=](S A, S B) { return Below(A, B) ? B : A; });
-  default:
-    return {};
-  }
+static bool isNegationOf(const Term &L, const Term &R) {
+  return L.kind() == Op::Equal && L.right().is(0) && L.left().same(R);
 }
 
-Term Term::combine(Op Kind, const Term &L, const Term &R, bool Signed) {
-  if (L.Kind == Op::Ratio || R.Kind == Op::Ratio)
-    return {};
-  if (Kind == Op::Either && L.same(R))
-    return L;
-  if (Kind < Op::Ratio && L.isConcrete() && R.isConcrete())
-    return fold(Kind, L, R, Signed);
-  if (((Kind == Op::Add || Kind == Op::Sub) && R.is(0)) ||
-      ((Kind == Op::Mul || Kind == Op::Div) && R.is(1)))
-    return L;
-  if ((Kind == Op::Add && L.is(0)) || (Kind == Op::Mul && L.is(1)))
-    return R;
-  if ((Kind == Op::Sub || Kind == Op::Less || Kind == Op::Equal) && L.same(R))
+static std::optional<Term> simplifyComparison(Op Kind, const Term &L,
+                                              const Term &R, IntType Type) {
+  if (L.same(R))
     return Kind == Op::Equal;
-  const Uniformity Both = combined(L.Variation, R.Variation);
-  if (L.Kind == Op::Unknown || R.Kind == Op::Unknown ||
-      Both != Uniformity::Uniform || unsigned(L.Size) + R.Size > MaxFormulaSize)
-    return unknown(Both);
-  Term Result;
-  Result.Kind = Kind;
-  Result.Size = L.Size + R.Size + 1;
-  Result.Parts = new Node;
-  Result.Parts->Operands = {L, R};
-  return Result;
+  if (Kind == Op::Equal && (L.high() < R.low() || R.high() < L.low()))
+    return 0;
+  if (Kind == Op::Less && !Type.Signed && R.is(0))
+    return 0;
+  if (Kind == Op::Less && (Type.Signed || (L.low() >= 0 && R.low() >= 0)) &&
+      (L.high() < R.low() || L.low() >= R.high()))
+    return L.high() < R.low();
+  if (Kind == Op::Equal && L.isBoolean() && R.is(1))
+    return L;
+  if (Kind == Op::Equal && R.is(0) && L.kind() == Op::Equal &&
+      L.right().is(0) && L.left().isBoolean())
+    return L.left();
+  // A flag that was set in a branch is that branch's condition.
+  if (L.kind() == Op::Select && R.constant() && L.operand(1).constant() &&
+      L.operand(2).constant())
+    return Term::select(L.left(), Term::apply(Kind, L.operand(1), R, Type),
+                        Term::apply(Kind, L.operand(2), R, Type));
+  return std::nullopt;
+}
+
+static std::optional<Term> simplifyLogic(Op Kind, const Term &L,
+                                         const Term &R) {
+  const bool IsAnd = Kind == Op::And;
+  if (L.same(R))
+    return L;
+  if (!L.isBoolean() || !R.isBoolean())
+    return std::nullopt;
+  if (L.constant() || R.constant())
+    return (L.constant() ? L : R).is(IsAnd) ? (L.constant() ? R : L)
+                                            : Term(!IsAnd);
+  if (isNegationOf(L, R) || isNegationOf(R, L))
+    return !IsAnd;
+  // What `a || b` leaves when its paths meet.
+  if (!IsAnd)
+    for (const auto &[Short, Long] : {std::pair(L, R), std::pair(R, L)})
+      if (Long.kind() == Op::And && Long.right().isBoolean() &&
+          (isNegationOf(Short, Long.left()) ||
+           isNegationOf(Long.left(), Short)))
+        return either(Short, Long.right());
+  return std::nullopt;
+}
+
+static Term combine(Op Kind, const Term &L, const Term &R, IntType Type) {
+  assert(Kind >= Op::Add && Kind < Op::Convert);
+  if (L.kind() == Op::Ratio || R.kind() == Op::Ratio ||
+      ((Kind == Op::Div || Kind == Op::Rem) && R.is(0)))
+    return {};
+  if ((Kind == Op::Mul || Kind == Op::And) && (L.is(0) || R.is(0)))
+    return 0;
+  if (L.isUnknown() || R.isUnknown())
+    return {};
+  if (L.constant() && R.constant())
+    return compute(Kind, Type, *L.constant(), *R.constant());
+  if (Kind == Op::Equal && L.constant())
+    return combine(Kind, R, L, Type);
+  if (const auto Simpler =
+          isComparison(Kind) ? simplifyComparison(Kind, L, R, Type)
+          : Kind == Op::And || Kind == Op::Or ? simplifyLogic(Kind, L, R)
+                                              : std::nullopt)
+    return *Simpler;
+  if ((R.is(0) &&
+       llvm::is_contained({Op::Add, Op::Sub, Op::Shl, Op::Shr, Op::Or, Op::Xor},
+                          Kind)) ||
+      (R.is(1) && (Kind == Op::Mul || Kind == Op::Div)))
+    return L.convert(Type);
+  if ((Kind == Op::Add && L.is(0)) || (Kind == Op::Mul && L.is(1)))
+    return R.convert(Type);
+  if (Kind == Op::Sub && L.same(R))
+    return 0;
+  if (Kind == Op::Sub && L.kind() == Op::Add && L.left().same(R) &&
+      (L.node()->Type.Signed || L.node()->Type.Bits == 64))
+    return L.right().convert(Type);
+  return poolOf(L, R).make(Kind, Kind == Op::Equal ? IntType() : Type, {L, R});
 }
 
 void Term::inheritUnits(Op Kind, const Term &L, const Term &R) {
@@ -141,9 +128,8 @@ void Term::inheritUnits(Op Kind, const Term &L, const Term &R) {
     SizeOf = nullptr;
 }
 
-Term Term::apply(Op Kind, const Term &L, const Term &R, bool Signed) {
-  Term Result = combine(Kind, L, R, Signed);
-  Result.Guesses = L.Guesses | R.Guesses;
+Term Term::apply(Op Kind, const Term &L, const Term &R, IntType Type) {
+  Term Result = combine(Kind, L, R, Type);
   Result.inheritUnits(Kind, L, R);
   // Masking or dividing a wrapped value is how hashes are made.
   const bool Linear = Kind == Op::Add || Kind == Op::Sub || Kind == Op::Mul;
@@ -151,109 +137,139 @@ Term Term::apply(Op Kind, const Term &L, const Term &R, bool Signed) {
   return Result;
 }
 
-Term Term::select(const Term &Mask, const Term &IfSet, const Term &IfClear) {
-  Term Result = unknown(Uniformity::Unknown);
-  if (IfSet.isConcrete() && IfClear.isConcrete()) {
-    std::vector<int64_t> Values(
-        std::max({Mask.laneCount(), IfSet.laneCount(), IfClear.laneCount()}));
-    for (size_t I = 0; I < Values.size(); ++I)
-      Values[I] = (Mask.lane(I) ? IfSet : IfClear).lane(I);
-    Result = lanes(std::move(Values));
-  } else if (const Uniformity Both =
-                 combined(IfSet.uniformity(), IfClear.uniformity());
-             isGlobalData(Both)) {
-    Result = unknown(Both);
-  }
-  Result.Guesses = Mask.Guesses | IfSet.Guesses | IfClear.Guesses;
+Term Term::select(const Term &Condition, const Term &Then, const Term &Else) {
+  if (Condition.constant() || Then.same(Else))
+    return Condition.is(0) ? Else : Then;
+  if (Condition.kind() == Op::Equal && Condition.right().is(0))
+    return select(Condition.left(), Else, Then);
+  Term Result;
+  if (Then.is(1) && Else.is(0))
+    Result = Condition.isNonZero();
+  else if (Then.is(0) && Else.is(1))
+    Result = Condition.isZero();
+  else if (Condition.node() && Then.Kind != Op::Ratio && Else.Kind != Op::Ratio)
+    Result =
+        Condition.node()->Pool->make(Op::Select, {}, {Condition, Then, Else});
+  Result.inheritUnits(Op::Select, Then, Else);
   return Result;
-}
-
-Term Term::either(const Term &Condition, const Term &Then, const Term &Else) {
-  Term Result = apply(Op::Either, Then, Else);
-  if (!Then.same(Else) && Result.Kind == Op::Either &&
-      Condition.Kind != Op::Unknown &&
-      unsigned(Result.Size) + Condition.Size <= MaxFormulaSize) {
-    Result.Parts->Operands.push_back(Condition);
-    Result.Size += Condition.Size;
-  }
-  return Result;
-}
-
-bool Term::mentions(const Term &Symbol) const {
-  return same(Symbol) ||
-         (isFormula() && llvm::any_of(Parts->Operands, [&](const Term &Part) {
-            return Part.mentions(Symbol);
-          }));
-}
-
-bool Term::same(const Term &Other) const {
-  if (Kind != Other.Kind || Kind == Op::Unknown)
-    return false;
-  if (!Parts)
-    return Number == Other.Number;
-  if (Parts == Other.Parts)
-    return true;
-  if (Kind == Op::Lanes)
-    return Parts->Lanes == Other.Parts->Lanes;
-  // Two choices between the same values may have gone different ways.
-  return Kind != Op::Either && left().same(Other.left()) &&
-         right().same(Other.right());
-}
-
-void Term::copyOrigin(const Term &From) {
-  Guesses = From.Guesses;
-  SizeOfPower = From.SizeOfPower;
-  SizeOf = From.SizeOf;
-  Overflow = From.Overflow;
 }
 
 Term Term::convert(IntType Type) const {
-  if (Type.Bits >= 64)
+  if (isUnknown() || (low() >= Type.min() && high() <= Type.max()))
     return *this;
-  if (!isConcrete())
-    return Type.Bits >= 32 || Kind == Op::Less || Kind == Op::Equal
-               ? *this
-               : unknown(Variation);
-  auto Wrap = [Type](int64_t A, int64_t) -> int64_t {
-    return Type.Signed ? llvm::SignExtend64(A, Type.Bits)
-                       : A & llvm::maskTrailingOnes<uint64_t>(Type.Bits);
-  };
-  if (Kind == Op::Lanes &&
-      llvm::all_of(Parts->Lanes, [&](int64_t A) { return Wrap(A, 0) == A; }))
-    return *this;
-  Term Result = eachLane(*this, 0, Wrap);
-  Result.copyOrigin(*this);
+  const Term Converted = Shared ? Shared->Pool->make(Op::Convert, Type, {*this})
+                                : Term(Type.wrap(Number));
+  Term Result = *this;
+  Result.Kind = Converted.Kind;
+  Result.Number = Converted.Number;
+  Result.Shared = Converted.Shared;
   return Result;
 }
 
-Term Term::isNonZero() const {
-  return Kind == Op::Less || Kind == Op::Equal ? *this : isZero().isZero();
+Term Term::unconverted() const {
+  return Kind == Op::Convert && Shared->Type.Bits >= 32 ? left().unconverted()
+                                                        : *this;
 }
 
-Term Term::substitute(llvm::function_ref<Term(const Term &)> ValueOf) const {
-  if (Kind == Op::Symbol)
-    return ValueOf(*this);
-  if (!isFormula())
-    return *this;
-  if (Kind == Op::Either) {
-    // An input that replaces a default says more than the default does.
-    auto Overrides = [&](const Term &Side) {
-      return Side.isInput() && !Parts->Operands[2].mentions(Side);
-    };
-    if (Parts->Operands.size() > 2 && !Overrides(left()) && !Overrides(right()))
-      if (const Term Test = Parts->Operands[2].substitute(ValueOf);
-          Test.constant()) {
-        Term Side = (Test.is(0) ? right() : left()).substitute(ValueOf);
-        Side.Guesses |= Test.Guesses;
-        return Side;
-      }
-    Term Side = (right().isInput() ? right() : left()).substitute(ValueOf);
-    // The branch that chose this side may rule out the rest of the scenario.
-    if (!left().isInput() && !right().isInput())
-      Side.Guesses |= WildGuess;
-    return Side;
+llvm::raw_ostream &operator<<(llvm::raw_ostream &Out, const Term &T) {
+  static constexpr const char *Names[] = {
+      "+",       "-",      "*",     "/",      "%",   "<<",  ">>",
+      "&",       "|",      "^",     "<",      "==",  "min", "max",
+      "convert", "select", "ratio", "opaque", "load"};
+  const Node *Shared = T.node();
+  if (!Shared)
+    return T.isUnknown() ? Out << '?' : Out << *T.constant();
+  if (T.kind() == Op::Symbol)
+    return Shared->Name.empty() ? Out << '$' << Shared->Id
+                                : Out << Shared->Name;
+  // Shared parts would make the text grow exponentially.
+  if (Shared->Depth > 12)
+    return Out << '#' << Shared->Id;
+  const char *Name = Names[unsigned(T.kind()) - unsigned(Op::Add)];
+  if (T.kind() < Op::Min)
+    return Out << '(' << T.left() << ' ' << Name << ' ' << T.right() << ')';
+  Out << Name << '(' << T.left();
+  for (const Node *Operand : llvm::drop_begin(Shared->Operands))
+    if (Operand)
+      Out << ", " << Term::of(Operand);
+  return Out << ')';
+}
+
+Term Rewriter::operator()(const Term &T) {
+  const Node *Shared = T.node();
+  if (!Shared)
+    return T;
+  if (const auto Found = Done.find(Shared); Found != Done.end())
+    return Found->second;
+  auto Part = [&](unsigned Index) { return (*this)(T.operand(Index)); };
+  auto Rebuild = [&]() -> Term {
+    if (T.kind() == Op::Symbol)
+      return T;
+    const Term First = Part(0);
+    switch (T.kind()) {
+    case Op::Convert:
+      return First.convert(Shared->Type);
+    case Op::Select: {
+      if (First.constant())
+        return Part(First.is(0) ? 2 : 1);
+      const Term Then = Part(1);
+      return Term::select(First, Then, Part(2));
+    }
+    case Op::Ratio:
+    case Op::Opaque:
+    case Op::Load:
+      return Shared->Pool->make(T.kind(), Shared->Type, {First, Part(1)},
+                                Shared->Number);
+    default:
+      return Term::apply(T.kind(), First, Part(1), Shared->Type);
+    }
+  };
+  const std::optional<Term> Replaced = Replace(T);
+  const Term Result = Replaced ? *Replaced : Rebuild();
+  return Done[Shared] = Result;
+}
+
+void forEachNode(llvm::ArrayRef<Term> Terms,
+                 llvm::function_ref<bool(const Node *)> Visit) {
+  llvm::SmallDenseSet<const Node *, 32> Seen;
+  llvm::SmallVector<const Node *, 32> Work;
+  for (const Term &T : llvm::reverse(Terms))
+    Work.push_back(T.node());
+  while (!Work.empty())
+    if (const Node *Next = Work.pop_back_val();
+        Next && Seen.insert(Next).second && Visit(Next))
+      llvm::append_range(Work, llvm::reverse(Next->Operands));
+}
+
+Symbols symbolsOf(llvm::ArrayRef<Term> Terms) {
+  Symbols Found;
+  forEachNode(Terms, [&](const Node *Part) {
+    if (Part->Kind == Op::Symbol)
+      Found.insert(Part);
+    return true;
+  });
+  return Found;
+}
+
+llvm::SmallVector<Term, 8> conjunctsOf(const Term &Condition) {
+  llvm::SmallVector<Term, 8> Found;
+  llvm::SmallDenseSet<const Node *, 8> Seen;
+  auto Joins = [](const Term &T, Op Kind) {
+    return T.kind() == Kind && T.left().isBoolean() && T.right().isBoolean();
+  };
+  for (llvm::SmallVector<Term, 8> Work{Condition}; !Work.empty();) {
+    const Term T = Work.pop_back_val();
+    if (T.is(1) || (T.node() && !Seen.insert(T.node()).second))
+      continue;
+    if (Joins(T, Op::And))
+      Work.append({T.right(), T.left()});
+    else if (T.kind() == Op::Equal && T.right().is(0) &&
+             Joins(T.left(), Op::Or))
+      Work.append({T.left().right().isZero(), T.left().left().isZero()});
+    else
+      Found.push_back(T);
   }
-  return apply(Kind, left().substitute(ValueOf), right().substitute(ValueOf));
+  return Found;
 }
 
 } // namespace clang::tidy::cuda

@@ -144,7 +144,7 @@ void suggestGuard(Unit &TU, const OutOfBounds &Overrun, Finding &F) {
   const VarDecl *Buffer =
       variableOf(operandOf(Base, UO_Deref) ? operandOf(Base, UO_Deref) : Base);
   // The bound counts from where the parameter pointed at first.
-  if ((!Overrun.Count && (!OneLaunch || Overrun.When.Trial)) ||
+  if ((!Overrun.Count && (!OneLaunch || !Overrun.When.Values.empty())) ||
       !isa_and_nonnull<ParmVarDecl>(Buffer) ||
       !llvm::all_of(Kernel.usesOf(Buffer),
                     [&](const Expr *Use) { return isOnlyRead(Kernel, Use); }))

@@ -62,6 +62,7 @@ Finding::Finding(Occurrence Where, std::string Message)
   // A call's name may come from a macro that all its callers share.
   if (isa<CallExpr>(Where.At))
     Identity = Where.At->getEndLoc();
+  Route = Where.Route;
   noteCalls(Where.Via);
 }
 
@@ -109,9 +110,8 @@ Finding &Finding::noteLaunch(const Launch *L) {
 }
 
 Finding &Finding::noteScenario(const Scenario &When) {
-  if (When.Trial)
-    Message += say(" (taking {0} for the sizes that are not in sight)",
-                   number(*When.Trial));
+  Message += inputs(When);
+  Route = When.Launched ? When.Launched->Where.Route : Route;
   return noteLaunch(When.Launched);
 }
 
@@ -187,7 +187,7 @@ void CudaCheck::report(const Finding &F) {
   const SourceManager &SM = Facts->Context.getSourceManager();
   const SourceLocation Shown = SM.getFileLoc(F.Loc),
                        Spelled = SM.getSpellingLoc(F.Identity);
-  if (Shown.isInvalid())
+  if (Shown.isInvalid() || !isReachable(F.Route))
     return;
   const bool InUsersText = SM.getFileEntryRefForID(SM.getFileID(Spelled)) &&
                            !SM.isInSystemHeader(Spelled);

@@ -46,6 +46,8 @@ private:
   friend class CudaCheck;
   SourceLocation Loc, Identity;
   std::string Message;
+  /// It is shown only if a witness takes this path.
+  Path Route = nullptr;
   std::vector<std::pair<SourceLocation, std::string>> Notes;
   std::optional<Edits> Fix;
   std::string FixNote;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/framework/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace clang::tidy::cuda {
 
@@ -46,6 +47,25 @@ std::string memoryKind(const Object &O) {
   default:
     return "memory";
   }
+}
+
+std::string inputs(const Scenario &When) {
+  std::vector<std::string> Parts;
+  for (const auto &[Symbol, Value] : When.Values)
+    if (!Symbol->Name.empty())
+      Parts.push_back(say("'{0}' is {1}", Symbol->Name,
+                          !Term::of(Symbol).isBoolean() ? number(Value)
+                          : Value                       ? "set"
+                                                        : "not set"));
+  if (Parts.empty())
+    return When.Values.empty() ? ""
+           : When.Values.front().first->Sources == FromRound
+               ? " in a later round of the host's loop"
+               : " for some inputs";
+  const std::string Last = Parts.back();
+  Parts.pop_back();
+  return " when " + llvm::join(Parts, ", ") + (Parts.empty() ? "" : " and ") +
+         Last;
 }
 
 static std::string coordinates(const std::array<int64_t, 3> &At) {

@@ -25,6 +25,8 @@ std::string quoted(QualType Type, const ASTContext &Context);
 std::string nameOr(const Object *O, StringRef Otherwise);
 /// "device memory"
 std::string memoryKind(const Object &O);
+/// The end of a message, such as " when 'n' is 1,000", or nothing.
+std::string inputs(const Scenario &When);
 /// "thread 17", "threads 90,000 to 90,111" or "thread (3, 9) of block (2, 0)"
 std::string threads(const ThreadId &First, const ThreadId &Last);
 inline std::string thread(const ThreadId &Id) { return threads(Id, Id); }

@@ -22,7 +22,7 @@ private:
 } // namespace
 
 void DivergentBarrierCheck::analyze(Unit &TU) {
-  for (const DivergentBarrier &Fault : TU.get<Pointers>().Threads.Barriers) {
+  for (const DivergentBarrier &Fault : TU.get<Pointers>().threads().Barriers) {
     std::string Message =
         "whether a thread reaches this barrier depends on its own data, so "
         "only some threads of the block may wait here";

@@ -54,7 +54,7 @@ void IndexOverflowCheck::analyze(Unit &TU) {
                : F;
   };
   const Pointers &Facts = TU.get<Pointers>();
-  for (const WrappedIndex &Wrap : Facts.Threads.Wraps) {
+  for (const WrappedIndex &Wrap : Facts.threads().Wraps) {
     Finding F(
         Occurrence{Wrap.Operation},
         Wrap.Access

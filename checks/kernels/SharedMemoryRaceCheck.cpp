@@ -46,7 +46,7 @@ placeForBarrier(Unit &TU, const Race &Fault,
   for (const Stmt *S = Fault.Later.At; In.parent(S) && !holdsEarlier(S, Fault);
        S = In.parent(S))
     if (isa<CompoundStmt>(In.parent(S)) && !isa<SwitchCase, LabelStmt>(S) &&
-        !TU.get<Pointers>().Threads.Divergent.contains(S->getBeginLoc()))
+        TU.get<Convergence>().isReachedByAll(In, S))
       Best = S;
   if (!Best || runsOnHost(In.Function))
     return nullptr;
@@ -62,10 +62,9 @@ placeForBarrier(Unit &TU, const Race &Fault,
   return Best;
 }
 
-static Edits addBarrier(Unit &TU, const Body &In, const Stmt *Place) {
+static Edits addBarrier(Unit &TU, const Stmt *Place) {
   Edits Fix(TU.Context);
-  // The launches in sight may keep together threads that another would part.
-  if (!Place || !TU.get<Convergence>().isReachedByAll(In, Place))
+  if (!Place)
     return Fix;
   const auto *Hinted = dyn_cast<AttributedStmt>(Place);
   if (!Hinted) {
@@ -90,7 +89,7 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
   std::vector<Finding> Findings;
   llvm::DenseSet<const Expr *> Later;
   llvm::DenseMap<const Stmt *, size_t> ByCure, ByCause;
-  for (const Race &Fault : TU.get<Pointers>().Threads.Races) {
+  for (const Race &Fault : TU.get<Pointers>().threads().Races) {
     const Stmt *Place = placeForBarrier(TU, Fault, ByCure);
     const std::string Array =
         Fault.Variable ? quoted(Fault.Variable) : "shared memory";
@@ -116,8 +115,7 @@ void SharedMemoryRaceCheck::analyze(Unit &TU) {
     Own.noteScenario(Fault.When).note(Fault.Earlier, Earlier);
     const bool IsNewAccess = Later.insert(Fault.Later.At).second;
     if (IsNew) {
-      Findings.push_back(Own.suggest(
-          "add a barrier", addBarrier(TU, functionOfLater(TU, Fault), Place)));
+      Findings.push_back(Own.suggest("add a barrier", addBarrier(TU, Place)));
       continue;
     }
     Finding &F = Findings[Index];

@@ -23,6 +23,7 @@ private:
 } // namespace
 
 static std::string describe(const OutOfBounds &Overrun) {
+  const ASTContext &Context = Overrun.When.Kernel->getASTContext();
   const bool One = Overrun.First.Lane == Overrun.Last.Lane;
   const std::string Who =
                         say("{0} {1}{2}", threads(Overrun.First, Overrun.Last),
@@ -31,9 +32,17 @@ static std::string describe(const OutOfBounds &Overrun) {
   if (Overrun.BeforeStart)
     return say("{0} before the start of {1}", Who, Buffer);
   if (!Overrun.Extent)
-    return say("{0} one item past those that the grid was sized for", Who);
+    return say("{0} {1}past those that the grid was sized for", Who,
+               One ? "one item " : "items ");
+  const Object &Held = Overrun.Buffer;
+  // Through a cast, the access's own unit would mislead.
+  const int64_t Unit =
+      Held.Element.isNull()
+          ? Overrun.ElementSize
+          : sizeOf(Context, Context.getBaseElementType(Held.Element))
+                .value_or(Overrun.ElementSize);
   return say("{0} past {1}, which holds {2}", Who, Buffer,
-             number(*Overrun.Extent / Overrun.ElementSize));
+             number(*Overrun.Extent / std::max<int64_t>(Unit, 1)));
 }
 
 void ThreadOutOfBoundsCheck::analyze(Unit &TU) {
@@ -43,7 +52,7 @@ void ThreadOutOfBoundsCheck::analyze(Unit &TU) {
   llvm::MapVector<Key, std::vector<const OutOfBounds *>,
                   std::map<Key, unsigned>>
       Groups;
-  for (const OutOfBounds &Overrun : TU.get<Pointers>().Threads.Overruns)
+  for (const OutOfBounds &Overrun : TU.get<Pointers>().threads().Overruns)
     if ((!Overrun.Buffer.DynamicShared || Overrun.BeforeStart) &&
         !TU.get<SizeFaults>().explains(Overrun.Allocation))
       Groups[Overrun.Guard ? Key{Overrun.Guard, 0, 0, 0, 0, false}

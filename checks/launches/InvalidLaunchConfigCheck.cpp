@@ -51,7 +51,8 @@ static std::string refusal(const Launch &L) {
 static bool isSwapped(const Launch &L) {
   const auto Rounded = asRoundUp(L.Block[0]);
   if (Rounded)
-    return Rounded->Group.same(L.Grid[0]) && L.Grid[0].constant() >= WarpSize &&
+    return areEqual(Rounded->Group, L.Grid[0]) &&
+           L.Grid[0].constant() >= WarpSize &&
            L.Grid[0].constant() <= MaxBlockThreads && Rounded->Count.isInput();
   const auto Grid = (L.Grid[0] * L.Grid[1] * L.Grid[2]).constant();
   return L.blockThreads() > MaxBlockThreads && Grid >= WarpSize &&

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/host/Pointers.h"
+#include "analysis/symbolic/Polynomial.h"
 #include "checks/framework/Checks.h"
 
 namespace clang::tidy::cuda {
@@ -22,7 +23,7 @@ private:
 } // namespace
 
 void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
-  for (const OutOfBounds &Overrun : TU.get<Pointers>().Threads.Overruns) {
+  for (const OutOfBounds &Overrun : TU.get<Pointers>().threads().Overruns) {
     if (!Overrun.Buffer.DynamicShared || Overrun.BeforeStart ||
         !Overrun.When.Launched)
       continue;
@@ -40,10 +41,10 @@ void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
                         bytes(Overrun.Offset + Overrun.ElementSize), Array));
     F.note(Overrun.Access, "used here")
         .noteOrigin(&Overrun.Buffer)
-        .noteScenario({L.Kernel, nullptr, Overrun.When.Trial});
+        .noteScenario({L.Kernel, nullptr, Overrun.When.Values});
     // One byte a thread, where each thread has an element.
     if (!L.SharedBytes.SizeOfPower &&
-        L.SharedBytes.same(L.Block[0] * L.Block[1] * L.Block[2]) &&
+        areEqual(L.SharedBytes, L.Block[0] * L.Block[1] * L.Block[2]) &&
         Overrun.Access.At->getType()->isBuiltinType() &&
         Overrun.ElementSize > 1 && !L.Kernel->isTemplateInstantiation() &&
         L.SharedArgument) {

@@ -24,7 +24,7 @@ private:
 void HostPointerOnDeviceCheck::analyze(Unit &TU) {
   // One finding a launch, with a note for each further buffer.
   llvm::MapVector<const Launch *, Finding> ByLaunch;
-  for (const ForeignAccess &Access : TU.get<Pointers>().Threads.Foreign) {
+  for (const ForeignAccess &Access : TU.get<Pointers>().threads().Foreign) {
     if (!isPageable(Access.Target->Where) || Access.Freed)
       continue;
     const Launch &L = *Access.Launched;

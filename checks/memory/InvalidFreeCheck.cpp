@@ -101,7 +101,7 @@ void InvalidFreeCheck::analyze(Unit &TU) {
   for (const HostAccess &Access : Facts.Accesses)
     if (Access.Used.Freed && (Access.HandedOn || IsOurs(*Access.Used.Target)))
       report(UseAfterFree(Access.Where, Access.Used.Target, Access.Used.Freed));
-  for (const ForeignAccess &Access : Facts.Threads.Foreign)
+  for (const ForeignAccess &Access : Facts.threads().Foreign)
     if (Access.Freed)
       report(UseAfterFree(Access.Launched->Where, Access.Target, Access.Freed)
                  .note(Access.Access, "the kernel dereferences it here"));

@@ -25,8 +25,8 @@ private:
 static std::optional<bool> isOnDevice(const Pointer &P) {
   if (P.space() == Space::Device)
     return true;
-  return isPageable(P.space()) && !P.Target->Registered ? std::optional(false)
-                                                        : std::nullopt;
+  return isPageable(P.space()) && !P.Registered ? std::optional(false)
+                                                : std::nullopt;
 }
 
 static Direction directionOf(bool FromDevice, bool ToDevice) {

@@ -85,7 +85,7 @@ void SymbolMisuseCheck::analyze(Unit &TU) {
       if (C.Call->Symbol < 0 && !C.Call->OnHost &&
           Operand->space() == Space::Symbol)
         report(AsPointer(C.Where, say("'{0}'", C.Call->Name), Operand->Target));
-  for (const ForeignAccess &Access : Facts.Threads.Foreign)
+  for (const ForeignAccess &Access : Facts.threads().Foreign)
     if (Access.Target->Where == Space::Symbol)
       report(AsPointer(Access.Launched->Where, quoted(Access.Launched->Kernel),
                        Access.Target)

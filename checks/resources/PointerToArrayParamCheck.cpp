@@ -46,15 +46,18 @@ static bool indexesRows(const Body &Kernel, const ParmVarDecl *Parameter) {
 }
 
 /// The type of the numbers that \p Given holds, if it holds no pointers.
-static QualType flatContents(const Pointer &Given) {
+static QualType flatContents(const Pointer &Given, QualType Row) {
   const QualType Held = Given.FilledWith.isNull() && Given.Target
                             ? Given.Target->Element
                             : Given.FilledWith;
   if (Held.isNull() || Given.space() == Space::Unknown)
     return {};
   const clang::Type *Element = Held->getBaseElementTypeUnsafe();
-  // Bytes and 64-bit integers may be addresses.
-  const bool IsData = Element->isRealFloatingType() ||
+  // Bytes and 64-bit integers may be addresses, but text is not.
+  const bool IsText = !Given.FilledWith.isNull() && Element->isCharType() &&
+                      !Row.isNull() && Row->isPointerType() &&
+                      Row->getPointeeType()->isCharType();
+  const bool IsData = IsText || Element->isRealFloatingType() ||
                       Element->isSpecificBuiltinType(BuiltinType::Int) ||
                       Element->isSpecificBuiltinType(BuiltinType::UInt) ||
                       Element->isSpecificBuiltinType(BuiltinType::Short);
@@ -94,7 +97,7 @@ void PointerToArrayParamCheck::analyze(Unit &TU) {
       for (auto [Parameter, Given] :
            llvm::zip(Kernel->Function->parameters(), L.Arguments)) {
         const QualType Row = Parameter->getType()->getPointeeType(),
-                       Flat = flatContents(Given);
+                       Flat = flatContents(Given, Row);
         const bool ReadsRows =
             llvm::any_of(Kernel->usesOf(Parameter), [&](const Expr *Use) {
               const Stmt *Entry = Kernel->user(Use);

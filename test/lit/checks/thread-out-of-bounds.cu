@@ -13,7 +13,7 @@ __global__ void unguarded(float *p, int n) {
   p[i] = 0; // WARN: threads 1,000 to 1,023 write past
   // FIXED: if (i < n) p[i] = 0;
 }
-__global__ void symbolic(float *p) { p[cooperative_groups::this_grid().thread_rank()] += 1; } // WARN: (taking 1,000 for the sizes
+__global__ void symbolic(float *p) { p[cooperative_groups::this_grid().thread_rank()] += 1; } // WARN: which holds 1,000 when 'n' is 1,000
 __global__ void offByOne(float *p, int n) {
   if (id() > n) return; // NOTE: this guard is off by one
   // FIXED: if (id() >= n) return;

@@ -1,0 +1,209 @@
+//===--- Bounds.cpp - Accesses outside their buffers ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/kernel/Bounds.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace clang::tidy::cuda {
+
+Room roomOf(const Binding &Bound, const Object &Target) {
+  if (Target.Where != Space::Unknown)
+    return {.Extent = Target.DynamicShared ? Bound.SharedBytes : Target.Extent,
+            .IsWhole = Target.IsVariable};
+  const Binding::Buffer Buffer = Bound.Buffers.lookup(&Target);
+  const Object *Host = Buffer.Given.Target;
+  if (Target.Blurred || (Host && Host->Blurred))
+    return {.Start = {}};
+  Room Found{Host, Host ? Buffer.Given.Number : 0};
+  if ((Found.IsWhole =
+           Host && (Host->From != Family::None || Host->IsVariable)))
+    Found.Extent = Buffer.Extent;
+  if (Found.Extent.isUnknown() && Found.Start.is(0))
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (const auto Rounded = asRoundUp(Bound.grid(Axis));
+          Rounded && areEqual(Rounded->Group, Bound.block(Axis)))
+        Found.Counts.emplace_back(Axis, *Rounded);
+  return Found;
+}
+
+const BoundsQuery::Measured &BoundsQuery::measure(const Object &Target) {
+  auto [Entry, IsNew] = Rooms.try_emplace(&Target);
+  if (Measured &Found = Entry->second; IsNew) {
+    Found.Symbolic = roomOf(Bound, Target);
+    Found.Start = Values.valueOf(Found.Symbolic.Start);
+    Found.Extent = Values.valueOf(Found.Symbolic.Extent);
+  }
+  return Entry->second;
+}
+
+/// The 32-bit operation that overflowed on the way to the term at \p Position.
+const Expr *BoundsQuery::findWrap(Replay &Run, unsigned Position,
+                                  const Column &Mask, size_t &Lane,
+                                  unsigned Depth) {
+  const auto &[T, Operands] = Run.Code.Terms[Position];
+  // Masking or dividing a wrapped value is how hashes are made.
+  if (Depth > 8 ||
+      !llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Convert}, T.kind()))
+    return nullptr;
+  const unsigned Second = Operands[T.kind() != Op::Convert];
+  for (const unsigned Operand :
+       ArrayRef(Operands).take_front(T.kind() == Op::Convert ? 1 : 2))
+    if (const Expr *Inner = findWrap(Run, Operand, Mask, Lane, Depth + 1))
+      return Inner;
+  const Expr *Text = Run.Code.Kernel.Narrow.lookup(T.node());
+  if (!Text)
+    return nullptr;
+  const Column &L = Run.value(Operands[0]), &R = Run.value(Second);
+  // Most operands are far too small.
+  uint64_t Bits = 0;
+  for (const Column *Side : {&L, &R})
+    for (const int64_t Value : Side->Lanes)
+      Bits |= Value;
+  if (!(Bits >> (T.kind() == Op::Mul ? 15 : 30)))
+    return nullptr;
+  for (Lane = Run.Threads; Lane--;)
+    if (Mask[Lane] && overflows(T.kind(), T.node()->Type, L[Lane], R[Lane]))
+      return Text;
+  return nullptr;
+}
+
+/// The comparison on the way to \p S that lets just the \p Bad threads through,
+/// with both of its sides equal.
+static const PathConstraint *looseGuard(Replay &Run, const Step &S,
+                                        const Column &Bad, bool AtTheEnd) {
+  for (Path Guard = S.Route; Guard; Guard = Guard->Outer) {
+    const Term &Condition = Guard->Condition;
+    if (!Guard->Test || Condition.kind() != Op::Equal ||
+        Condition.left().kind() != Op::Less)
+      continue;
+    const auto Position = Run.Code.Terms.find(Condition.left());
+    if (!Position)
+      continue;
+    const Column &Limit = Run.value(Run.Code.Terms[*Position].Operands[0]),
+                 &Index = Run.value(Run.Code.Terms[*Position].Operands[1]);
+    // Without threads to tell the sides apart, only the usual spelling counts.
+    const BinaryOperatorKind Kind = Guard->Test->getOpcode();
+    if (Limit.isUniform() && Limit[0] &&
+        (!Index.isUniform() ||
+         (AtTheEnd && (Kind == BO_GT || Kind == BO_LE))) &&
+        Column::of(Bad, Column::of(Index, Limit, std::not_equal_to()),
+                   std::bit_and())
+            .none())
+      return Guard;
+  }
+  return nullptr;
+}
+
+/// A grid that is rounded up to cover some items shows how many a caller's
+/// buffer has, if each thread takes the item with its own number.
+std::optional<Term> BoundsQuery::impliedCount(Replay &Run, unsigned Index,
+                                              const Column &Mask,
+                                              const Room &Around) {
+  const Step &S = Run.step(Index);
+  for (const auto &[Axis, Rounded] : Around.Counts) {
+    const int64_t Block = Run.threadId(0).Block[Axis];
+    if (Block + 1 != Run.Given.Grid[Axis] || !S.Offset.dependsOn(FromBlock) ||
+        S.Offset.dependsOn(FromLoop))
+      continue;
+    const Column &Offset = Run.value(Run.Code.Steps[Index].Offset);
+    if (llvm::all_of(llvm::seq(Run.Threads), [&, Axis = Axis](size_t Lane) {
+          return !Mask[Lane] ||
+                 Offset[Lane] == S.Size * (Block * Run.Given.Block[Axis] +
+                                           Run.threadId(Lane).Thread[Axis]);
+        }))
+      return Rounded.Count;
+  }
+  return std::nullopt;
+}
+
+/// Whether the kernel is told \p Count, and makes no use of it.
+static bool isIgnored(const Program &Code, const Binding &Bound,
+                      const Term &Count) {
+  bool IsGiven = false;
+  for (const Input &Given : Code.Kernel.Inputs)
+    if (const Term &Symbol = Given.Own.Number;
+        Symbol.node() && areEqual(Bound.Numbers.lookup(Symbol.node()), Count)) {
+      if (Code.Terms.find(Symbol))
+        return false;
+      IsGiven = true;
+    }
+  return IsGiven;
+}
+
+void BoundsQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
+  const Step &S = Run.step(Index);
+  if (!S.Target)
+    return;
+  Taken.insert(Index);
+  if (Mask.Doubts || S.Size <= 0 || Overruns.contains(Index) ||
+      Wraps.contains(Index))
+    return;
+  const auto &[Around, Start, Extent] = measure(*S.Target);
+  const bool NoRoom = S.Target->DynamicShared && Extent == 0;
+  const unsigned Position = Run.Code.Steps[Index].Offset;
+  if (!Start)
+    return;
+  const Column &Offset = Run.value(Position);
+  if (Offset.Doubts && !NoRoom)
+    return;
+  size_t Lane = 0;
+  if (const Expr *Wrapped = S.Offset.Overflow
+                                ? S.Offset.Overflow
+                                : findWrap(Run, Position, Mask, Lane)) {
+    Wraps[Index] = {{}, Wrapped, S.Where, Run.threadId(Lane)};
+    return;
+  }
+
+  const std::optional<Term> Count =
+      Extent ? std::nullopt : impliedCount(Run, Index, Mask, Around);
+  if (!Around.IsWhole && !Count)
+    return;
+  const int64_t End = Count
+                          ? Values.valueOf(*Count).value_or(INT32_MAX) * S.Size
+                          : Extent.value_or(INT64_MAX);
+  Run.Work += Offset.Lanes.size();
+  const Column Bad =
+      Column::of(Offset, Mask, [&, Start = *Start](int64_t At, int64_t On) {
+        return On && (NoRoom || At < -Start || At > End - S.Size - Start);
+      });
+  if (Bad.none())
+    return;
+  size_t First = 0, Last = Run.Threads - 1;
+  while (!Bad[First])
+    ++First;
+  while (!Bad[Last])
+    --Last;
+  const int64_t At = Offset.Doubts ? 0 : Offset[First] + *Start;
+  // An unsigned index of -1 is some 4 billion elements on.
+  const bool Before = !NoRoom && (At < 0 || At / S.Size >> 12 == 0xfffff);
+  const PathConstraint *Guard =
+      Before ? nullptr : looseGuard(Run, S, Bad, At == End);
+  // A kernel that knows of the last item may be given room for padding.
+  if (Count && !Guard && !isIgnored(Run.Code, Bound, *Count))
+    return;
+
+  OutOfBounds Fault{.Access = S.Where,
+                    .Writes = S.How != AccessKind::Read,
+                    .BeforeStart = Before,
+                    .Buffer = Around.Allocation && !Count ? *Around.Allocation
+                                                          : *S.Target,
+                    .Allocation = Around.Allocation,
+                    .Extent = Extent,
+                    .Offset = At,
+                    .ElementSize = S.Size,
+                    .First = Run.threadId(First),
+                    .Last = Run.threadId(Last),
+                    .Guard = Guard ? Guard->Test : nullptr};
+  for (const Input &Given : Run.Code.Kernel.Inputs)
+    if (Given.Parameter >= 0 && Given.Type->isIntegerType() && !Fault.Count &&
+        Given.Own.Number.high() >= INT32_MAX &&
+        Values.valueOf(Bound.Numbers.lookup(Given.Own.Number.node())) ==
+            End / S.Size)
+      Fault.Count = Run.Code.Kernel.Kernel->getParamDecl(Given.Parameter);
+  Overruns[Index] = {std::move(Fault), Count.value_or(Around.Extent)};
+}
+
+} // namespace clang::tidy::cuda

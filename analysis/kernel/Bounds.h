@@ -1,0 +1,61 @@
+//===--- Bounds.h - Accesses outside their buffers --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_KERNEL_BOUNDS_H
+#define CUDA_TIDY_ANALYSIS_KERNEL_BOUNDS_H
+
+#include "analysis/kernel/Trials.h"
+
+namespace clang::tidy::cuda {
+
+/// What a step's offset is measured against, in the host's terms.
+struct Room {
+  /// The host's record of the buffer, if it came from there.
+  const Object *Allocation = nullptr;
+  Term Start = 0, Extent;
+  /// With no extent: the count that an axis of the grid was rounded up from.
+  SmallVector<std::pair<unsigned, RoundUp>, 1> Counts;
+  /// Nothing of its own lies before its start.
+  bool IsWhole = false;
+};
+Room roomOf(const Binding &Bound, const Object &Target);
+
+/// Finds the first overrun or wrapped index of each step, and notes the steps
+/// that are taken.
+class BoundsQuery : public Query {
+public:
+  BoundsQuery(const Binding &Bound, const Witness &Values)
+      : Bound(Bound), Values(Values) {}
+  void onStep(Replay &Run, unsigned Index, const Column &Mask) override;
+
+  struct Overrun {
+    OutOfBounds Fault;
+    /// What says how large the buffer is.
+    Term Limit;
+  };
+  llvm::MapVector<unsigned, Overrun> Overruns;
+  llvm::MapVector<unsigned, WrappedIndex> Wraps;
+  llvm::SmallSetVector<unsigned, 8> Taken;
+
+private:
+  struct Measured {
+    Room Symbolic;
+    std::optional<int64_t> Start, Extent;
+  };
+  const Measured &measure(const Object &Target);
+  const Expr *findWrap(Replay &Run, unsigned Position, const Column &Mask,
+                       size_t &Lane, unsigned Depth = 0);
+  std::optional<Term> impliedCount(Replay &Run, unsigned Index,
+                                   const Column &Mask, const Room &Around);
+
+  const Binding &Bound;
+  const Witness &Values;
+  std::map<const Object *, Measured> Rooms;
+};
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_KERNEL_BOUNDS_H

@@ -1,0 +1,61 @@
+//===--- Judge.h - From a launch to its faults ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each trial of a launch is replayed for its first and last block, and for
+// those in which a comparison changes its answer. A fault that it shows is real
+// for those values. It is reported only if it does not hinge on a value that a
+// caller may be bound to avoid: for that, the trial is varied, and the fault
+// must stay.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_KERNEL_JUDGE_H
+#define CUDA_TIDY_ANALYSIS_KERNEL_JUDGE_H
+
+#include "analysis/kernel/Binding.h"
+#include "analysis/kernel/Program.h"
+#include "analysis/kernel/Threads.h"
+#include <set>
+
+namespace clang::tidy::cuda {
+
+/// Summarises each kernel once, and judges its launches.
+class Kernels {
+public:
+  Kernels(Unit &TU, TermPool &Terms) : TU(TU), Terms(Terms) {}
+
+  /// Null unless \p Kernel is one of the user's, and in sight.
+  const Summary *summaryOf(const FunctionDecl *Kernel);
+  void judge(const Binding &Bound);
+  /// Judges the kernels that no launch in sight has run.
+  void judgeRemaining();
+
+  ThreadFacts Facts;
+  llvm::MapVector<const FunctionDecl *, Shortfall> Shortfalls;
+
+private:
+  struct Known {
+    Known(Unit &TU, TermPool &Terms, const Body &Kernel)
+        : Steps(TU, Terms, Kernel), Code(Steps) {}
+    Summary Steps;
+    Program Code;
+    /// The launches that were judged, by all that decides their faults.
+    std::set<std::vector<uint64_t>> Judged;
+    bool IsReplayed = false;
+    /// For some launch, no values were found that pass all assertions.
+    bool Refused = false;
+  };
+
+  Unit &TU;
+  TermPool &Terms;
+  std::map<const FunctionDecl *, Known> All;
+  /// The work on each kernel as written.
+  llvm::DenseMap<const FunctionDecl *, uint64_t> Spent;
+};
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_KERNEL_JUDGE_H
