@@ -82,8 +82,10 @@ Value Machine::readUnknown(const Value &Address, QualType Type,
   auto [Entry, IsNew] =
       Inputs.try_emplace({Address.Target->Id, *Offset, Epoch});
   if (IsNew) {
-    Entry->second = unknownOf(
-        Type, !Epoch && !Address.Target->Fresh ? FromCaller : FromHidden);
+    const bool IsCallers =
+        !Epoch && !Address.Target->Fresh &&
+        (Address.Target->IsInput || Address.Target->IsVariable);
+    Entry->second = unknownOf(Type, IsCallers ? FromCaller : FromHidden);
     if (const Node *Symbol = Entry->second.Number.node())
       Symbol->Name = nameOf(Storage);
     if (Object *Pointee = Entry->second.Target;

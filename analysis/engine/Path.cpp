@@ -36,12 +36,10 @@ bool isReachable(Path Route) {
   if (!Route)
     return true;
   if (!Route->Reachable)
-    Route->Reachable = Witness::find(conditionsOf(Route), {}, [](const Node *) {
-                         return 1;
-                       }).has_value();
-  if (!*Route->Reachable && getenv("DBG"))
-    for (auto T : conditionsOf(Route))
-      llvm::errs() << "NOWIT " << T << "\n";
+    Route->Reachable =
+        WitnessSearch()
+            .find(conditionsOf(Route), {}, [](const Node *) { return 1; })
+            .has_value();
   return *Route->Reachable;
 }
 

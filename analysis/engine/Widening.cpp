@@ -19,12 +19,12 @@ static const Contents::Cell *twinOf(const Contents &Known, int64_t Offset,
 }
 
 void Machine::Widening::generalise(const Object &O, Contents::Cell &Cell,
-                                   const Term &Stride) {
+                                   const Term &Stride, IntType Type) {
   Term &Number = Cell.Held.Number;
   const Term Initial = Number;
   Number = !Stride.isUnknown()
                ? Initial + Stride * Round
-               : M.Terms.symbol(M.OnDevice ? FromLoop : FromHidden);
+               : M.Terms.symbol(M.OnDevice ? FromLoop : FromHidden, Type);
   Number.SizeOfPower = Initial.SizeOfPower ? Term::MixedUnits : 0;
   Number.SizeOf = nullptr;
   Cells[{&O, Cell.Offset}] = {Number, Initial, Stride, Cell.Size,
@@ -40,7 +40,10 @@ void Machine::Widening::seed(const Value &Address, QualType Type) {
                       M.peek(Address, Type)};
   if (!Cells.contains({Address.Target, Cell.Offset}) &&
       (!Type->isPointerType() || (M.OnDevice && Cell.Held.Target))) {
-    generalise(*Address.Target, Cell, {});
+    // An address may be held in an integer, and 64 bits may be negative.
+    const IntType Own = M.intTypeOf(Type);
+    generalise(*Address.Target, Cell, {},
+               Cell.Held.Target || Own.Bits == 64 ? IntType() : Own);
     M.poke(Address, Cell.Size, Cell.Held);
   }
   std::swap(M.Now, Head);
@@ -148,10 +151,16 @@ bool Machine::Widening::cover(const State &End, bool MayCount) {
                                    const Contents *After) {
     const Object &O = M.Objects.byId(Id);
     const Contents *Default = O.Initial ? O.Initial.get() : &Untouched;
-    return Id >= FirstNew && O.Fresh && !Before
-               ? *Default
-               : coverContents(O, *(Before ? Before : Default),
-                               *(After ? After : Default));
+    if (Id >= FirstNew && O.Fresh && !Before)
+      return *Default;
+    // Each round makes objects of its own, which the next cannot have relied
+    // on.
+    const bool WasChanged = Changed;
+    Contents Result = coverContents(O, *(Before ? Before : Default),
+                                    *(After ? After : Default));
+    if (Id >= FirstOfRound && !O.IsVariable && !O.IsInput)
+      Changed = WasChanged;
+    return Result;
   });
   const size_t Pending = Head.Pending.size();
   const bool KnewDevice = !Head.Device.isUnknown();
@@ -162,6 +171,7 @@ bool Machine::Widening::cover(const State &End, bool MayCount) {
   for (const Value &Pointer : std::exchange(Lost, {}))
     M.escape(Pointer);
   std::swap(M.Now, Head);
+  FirstOfRound = M.Objects.mark();
   return Changed;
 }
 

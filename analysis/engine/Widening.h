@@ -50,12 +50,14 @@ private:
   Contents coverContents(const Object &O, const Contents &Before,
                          const Contents &After);
   void coverCell(const Object &O, Contents::Cell &Cell, const Value &After);
-  void generalise(const Object &O, Contents::Cell &Cell, const Term &Stride);
+  void generalise(const Object &O, Contents::Cell &Cell, const Term &Stride,
+                  IntType Type = {});
   bool mentionsRound(const Term &T) const;
 
   Machine &M;
   /// Objects from this one on were created by a round.
   const size_t FirstNew;
+  size_t FirstOfRound = FirstNew;
   const Term Round;
   llvm::MapVector<Place, Carried> Cells;
   /// The objects whose unlisted bytes are no longer what they were.

@@ -25,7 +25,7 @@ void HostRun::run(const Body &Root) {
   Plan.Entered.insert(&Root);
   EnteredHere.insert(&Root);
   Invocation Call{.Callee = Root.Function,
-                  .This = unknownOf(Context.VoidPtrTy)};
+                  .This = unknownOf(Context.VoidPtrTy, FromCaller)};
   enter(Root, Call);
   settleOptIns(FirstLaunch);
 }

@@ -21,10 +21,9 @@ Room roomOf(const Binding &Bound, const Object &Target) {
   if ((Found.IsWhole =
            Host && (Host->From != Family::None || Host->IsVariable)))
     Found.Extent = Buffer.Extent;
-  if (Found.Extent.isUnknown() && Found.Start.is(0))
+  if (Found.Extent.isUnknown())
     for (unsigned Axis = 0; Axis < 3; ++Axis)
-      if (const auto Rounded = asRoundUp(Bound.grid(Axis));
-          Rounded && areEqual(Rounded->Group, Bound.block(Axis)))
+      if (const auto Rounded = asRoundUp(Bound.grid(Axis)))
         Found.Counts.emplace_back(Axis, *Rounded);
   return Found;
 }
@@ -70,56 +69,35 @@ const Expr *BoundsQuery::findWrap(Replay &Run, unsigned Position,
   return nullptr;
 }
 
-/// The comparison on the way to \p S that lets just the \p Bad threads through,
-/// with both of its sides equal.
-static const PathConstraint *looseGuard(Replay &Run, const Step &S,
-                                        const Column &Bad, bool AtTheEnd) {
+namespace {
+/// A comparison on the way to a step that lets an index equal its limit.
+struct LooseGuard {
+  const BinaryOperator *Test;
+  const Column &Index, &Limit;
+  Term LimitTerm;
+};
+} // namespace
+
+static std::vector<LooseGuard> looseGuards(Replay &Run, const Step &S) {
+  std::vector<LooseGuard> Found;
   for (Path Guard = S.Route; Guard; Guard = Guard->Outer) {
     const Term &Condition = Guard->Condition;
-    if (!Guard->Test || Condition.kind() != Op::Equal ||
-        Condition.left().kind() != Op::Less)
-      continue;
-    const auto Position = Run.Code.Terms.find(Condition.left());
+    const auto Position = Guard->Test && Condition.kind() == Op::Equal &&
+                                  Condition.left().kind() == Op::Less
+                              ? Run.Code.Terms.find(Condition.left())
+                              : std::nullopt;
     if (!Position)
       continue;
-    const Column &Limit = Run.value(Run.Code.Terms[*Position].Operands[0]),
-                 &Index = Run.value(Run.Code.Terms[*Position].Operands[1]);
-    // Without threads to tell the sides apart, only the usual spelling counts.
-    const BinaryOperatorKind Kind = Guard->Test->getOpcode();
-    if (Limit.isUniform() && Limit[0] &&
-        (!Index.isUniform() ||
-         (AtTheEnd && (Kind == BO_GT || Kind == BO_LE))) &&
-        Column::of(Bad, Column::of(Index, Limit, std::not_equal_to()),
-                   std::bit_and())
-            .none())
-      return Guard;
+    const auto [Limit, Index, Unused] = Run.Code.Terms[*Position].Operands;
+    if (Run.value(Limit).isUniform() && Run.value(Limit)[0])
+      Found.push_back({Guard->Test, Run.value(Index), Run.value(Limit),
+                       Condition.left().left()});
   }
-  return nullptr;
+  return Found;
 }
 
-/// A grid that is rounded up to cover some items shows how many a caller's
-/// buffer has, if each thread takes the item with its own number.
-std::optional<Term> BoundsQuery::impliedCount(Replay &Run, unsigned Index,
-                                              const Column &Mask,
-                                              const Room &Around) {
-  const Step &S = Run.step(Index);
-  for (const auto &[Axis, Rounded] : Around.Counts) {
-    const int64_t Block = Run.threadId(0).Block[Axis];
-    if (Block + 1 != Run.Given.Grid[Axis] || !S.Offset.dependsOn(FromBlock) ||
-        S.Offset.dependsOn(FromLoop))
-      continue;
-    const Column &Offset = Run.value(Run.Code.Steps[Index].Offset);
-    if (llvm::all_of(llvm::seq(Run.Threads), [&, Axis = Axis](size_t Lane) {
-          return !Mask[Lane] ||
-                 Offset[Lane] == S.Size * (Block * Run.Given.Block[Axis] +
-                                           Run.threadId(Lane).Thread[Axis]);
-        }))
-      return Rounded.Count;
-  }
-  return std::nullopt;
-}
-
-/// Whether the kernel is told \p Count, and makes no use of it.
+/// Whether the kernel is told \p Count, and makes no use of it. One that knows
+/// of the last item may be given room for padding.
 static bool isIgnored(const Program &Code, const Binding &Bound,
                       const Term &Count) {
   bool IsGiven = false;
@@ -131,6 +109,41 @@ static bool isIgnored(const Program &Code, const Binding &Bound,
       IsGiven = true;
     }
   return IsGiven;
+}
+
+/// A grid that is rounded up to cover some items shows how many a caller's
+/// buffer has. Gives the threads whose item, counted from zero, is none of
+/// them.
+Column BoundsQuery::pastTheGrid(Replay &Run, unsigned Index, const Column &Mask,
+                                const Room &Around, Term &Count) {
+  const Step &S = Run.step(Index);
+  const Column &Offset = Run.value(Run.Code.Steps[Index].Offset);
+  for (const auto &[Axis, Rounded] : Around.Counts) {
+    const int64_t Block = Run.threadId(0).Block[Axis];
+    const auto Items = Values.valueOf(Count = Rounded.Count),
+               Group = Values.valueOf(Rounded.Group);
+    if (Block + 1 != Run.Given.Grid[Axis] || !Items || !Group ||
+        !Run.Code.supportOf(S.Offset, false)
+             .contains(Run.Code.Kernel.BlockIdx[Axis].node()))
+      continue;
+    for (const LooseGuard &Loose : looseGuards(Run, S))
+      if (!Loose.Index.isUniform() && Loose.Index[0] == Block * *Group &&
+          areEqual(Bound.toHost()(Loose.LimitTerm), Count))
+        return Column::of(Mask,
+                          Column::of(Loose.Index, *Items, std::equal_to()),
+                          std::bit_and());
+    if (Group == Run.Given.Block[Axis] && Around.Start.is(0) &&
+        isIgnored(Run.Code, Bound, Count) &&
+        llvm::all_of(llvm::seq(Run.Threads), [&, Axis = Axis](size_t Lane) {
+          return !Mask[Lane] ||
+                 Offset[Lane] == S.Size * (Block * *Group +
+                                           Run.threadId(Lane).Thread[Axis]);
+        }))
+      return Column::of(Offset, Mask, [&](int64_t At, int64_t On) {
+        return On && At >= *Items * S.Size;
+      });
+  }
+  return 0;
 }
 
 void BoundsQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
@@ -157,18 +170,17 @@ void BoundsQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
     return;
   }
 
-  const std::optional<Term> Count =
-      Extent ? std::nullopt : impliedCount(Run, Index, Mask, Around);
-  if (!Around.IsWhole && !Count)
-    return;
-  const int64_t End = Count
-                          ? Values.valueOf(*Count).value_or(INT32_MAX) * S.Size
-                          : Extent.value_or(INT64_MAX);
+  const int64_t End = Extent.value_or(INT64_MAX);
+  Term Limit = Around.Extent;
+  Column Bad;
   Run.Work += Offset.Lanes.size();
-  const Column Bad =
-      Column::of(Offset, Mask, [&, Start = *Start](int64_t At, int64_t On) {
-        return On && (NoRoom || At < -Start || At > End - S.Size - Start);
-      });
+  if (Around.IsWhole)
+    Bad = Column::of(Offset, Mask, [&, Start = *Start](int64_t At, int64_t On) {
+      return On &&
+             (NoRoom || At < -Start || __int128(At) + Start + S.Size > End);
+    });
+  if (Bad.none())
+    Bad = pastTheGrid(Run, Index, Mask, Around, Limit);
   if (Bad.none())
     return;
   size_t First = 0, Last = Run.Threads - 1;
@@ -179,31 +191,39 @@ void BoundsQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
   const int64_t At = Offset.Doubts ? 0 : Offset[First] + *Start;
   // An unsigned index of -1 is some 4 billion elements on.
   const bool Before = !NoRoom && (At < 0 || At / S.Size >> 12 == 0xfffff);
-  const PathConstraint *Guard =
-      Before ? nullptr : looseGuard(Run, S, Bad, At == End);
-  // A kernel that knows of the last item may be given room for padding.
-  if (Count && !Guard && !isIgnored(Run.Code, Bound, *Count))
-    return;
+  const BinaryOperator *Guard = nullptr;
+  for (const LooseGuard &Loose : looseGuards(Run, S))
+    // Without threads to tell the sides apart, only the usual spelling counts.
+    if (const BinaryOperatorKind Kind = Loose.Test->getOpcode();
+        !Guard && !Before &&
+        (!Loose.Index.isUniform() ||
+         (At == End && (Kind == BO_GT || Kind == BO_LE))) &&
+        Column::of(Bad,
+                   Column::of(Loose.Index, Loose.Limit, std::not_equal_to()),
+                   std::bit_and())
+            .none())
+      Guard = Loose.Test;
 
   OutOfBounds Fault{.Access = S.Where,
                     .Writes = S.How != AccessKind::Read,
                     .BeforeStart = Before,
-                    .Buffer = Around.Allocation && !Count ? *Around.Allocation
-                                                          : *S.Target,
+                    .Buffer = Around.Allocation && Around.IsWhole
+                                  ? *Around.Allocation
+                                  : *S.Target,
                     .Allocation = Around.Allocation,
                     .Extent = Extent,
                     .Offset = At,
                     .ElementSize = S.Size,
                     .First = Run.threadId(First),
                     .Last = Run.threadId(Last),
-                    .Guard = Guard ? Guard->Test : nullptr};
+                    .Guard = Guard};
   for (const Input &Given : Run.Code.Kernel.Inputs)
     if (Given.Parameter >= 0 && Given.Type->isIntegerType() && !Fault.Count &&
         Given.Own.Number.high() >= INT32_MAX &&
         Values.valueOf(Bound.Numbers.lookup(Given.Own.Number.node())) ==
-            End / S.Size)
+            (Extent ? End / S.Size : Values.valueOf(Limit)))
       Fault.Count = Run.Code.Kernel.Kernel->getParamDecl(Given.Parameter);
-  Overruns[Index] = {std::move(Fault), Count.value_or(Around.Extent)};
+  Overruns[Index] = {std::move(Fault), Limit};
 }
 
 } // namespace clang::tidy::cuda

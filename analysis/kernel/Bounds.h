@@ -48,8 +48,8 @@ private:
   const Measured &measure(const Object &Target);
   const Expr *findWrap(Replay &Run, unsigned Position, const Column &Mask,
                        size_t &Lane, unsigned Depth = 0);
-  std::optional<Term> impliedCount(Replay &Run, unsigned Index,
-                                   const Column &Mask, const Room &Around);
+  Column pastTheGrid(Replay &Run, unsigned Index, const Column &Mask,
+                     const Room &Around, Term &Count);
 
   const Binding &Bound;
   const Witness &Values;

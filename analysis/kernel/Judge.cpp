@@ -9,15 +9,18 @@
 #include "analysis/kernel/Bounds.h"
 #include "analysis/kernel/Races.h"
 #include "analysis/resources/Footprint.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/Process.h"
 #include <list>
 
 namespace clang::tidy::cuda {
 
 /// For all the launches and instantiations of one kernel as written. Past the
-/// first, each launch gets one trial; past the second, only each instantiation.
+/// first, each launch gets one trial; past the second, each instantiation
+/// gets so many launches.
 static constexpr uint64_t ThoroughWork = 20'000'000, MaxWork = 100'000'000;
 
+static constexpr size_t MaxShapes = 8;
 /// For one trial. Races are costly to look for, and seldom differ by block.
 static constexpr size_t MaxBlocks = 16, MaxRaceBlocks = 5;
 
@@ -167,8 +170,10 @@ const Sightings *Judge::varied(const Trial &From, const Symbols &Varied,
 
 Scenario Judge::scenario(const Trial &Tried, const Symbols &Shown) const {
   Scenario When{Code.Kernel.Kernel, Launch.Bound.Launched};
+  const Symbols Used = Launch.ingredients(Tried);
   for (const Node *Symbol : Shown)
-    When.Values.emplace_back(Symbol, Tried.Values[Symbol]);
+    if (Used.contains(Symbol))
+      When.Values.emplace_back(Symbol, Tried.Values[Symbol]);
   llvm::sort(When.Values, [](const auto &A, const auto &B) {
     return A.first->Id < B.first->Id;
   });
@@ -190,6 +195,9 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
   Symbols Direct = Launch.behind(Indexing, /*Shape=*/false),
           Causes = controlOf(Index), Others;
   Direct.insert_range(symbolsOf(roomOf(Launch.Bound, *S.Target).Start));
+  // Past the grid's items, it does not matter how large an item is.
+  if (!Fault.Extent && !Fault.BeforeStart)
+    Direct.clear();
   Causes.insert_range(Direct);
   Causes.insert_range(Launch.behind(Indexing, /*Shape=*/true));
   const Symbols Sizes = symbolsOf(Seen.Limit);
@@ -279,6 +287,12 @@ void Judge::judgeBarrier(const Trial &Tried, unsigned Index,
       if (const Sightings *Again = varied(Tried, Hidden, Size);
           Again && !Again->Barriers.contains(Index))
         return;
+  // A guessed block may part the warps that the kernel keeps whole.
+  if (Symbols Rows = symbolsOf(Launch.Bound.block(0));
+      !Rows.empty() && !Launch.Bound.block(1).is(1))
+    if (const Sightings *Again = varied(Tried, Rows, WarpSize);
+        Again && !Again->Barriers.contains(Index))
+      return;
   Causes.remove_if(
       [](const Node *Symbol) { return Symbol->Sources == FromHidden; });
   Fault.When = scenario(Tried, Causes);
@@ -323,6 +337,7 @@ std::optional<Shortfall> Judge::run() {
     if (Seen.Result == Replay::Outcome::TooLong)
       break;
   }
+  Work += Launch.work();
   return Why;
 }
 
@@ -339,14 +354,12 @@ const Summary *Kernels::summaryOf(const FunctionDecl *Kernel) {
   return &Made;
 }
 
-/// Equal for two launches that can only show the same faults.
-static std::vector<uint64_t> keyOf(const Program &Code, const Binding &Bound) {
+/// Equal for launches whose numbers are the same formulas, whatever their
+/// symbols are.
+static uint64_t shapeOf(const Program &Code, const Binding &Bound) {
+  Tape Terms;
   std::vector<uint64_t> Key;
-  auto Add = [&](const Term &T) {
-    Key.insert(Key.end(), {T.node() ? T.node()->Id + 2u : T.isUnknown(),
-                           uint64_t(T.constant().value_or(0))});
-  };
-  auto AddPlace = [&](const void *At) { Key.push_back(uintptr_t(At)); };
+  auto Add = [&](const Term &T) { Key.push_back(Terms.add(T)); };
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Add(Bound.grid(Axis));
     Add(Bound.block(Axis));
@@ -358,25 +371,34 @@ static std::vector<uint64_t> keyOf(const Program &Code, const Binding &Bound) {
   for (const Binding::Buffer &Buffer : llvm::make_second_range(Bound.Buffers)) {
     Add(Buffer.Extent);
     Add(Buffer.Given.Number);
-    AddPlace(Buffer.Given.Freed.At);
-    AddPlace(Buffer.IsOutOfReach ? Buffer.Given.Target : nullptr);
+    Key.push_back(Buffer.Given.Freed || Buffer.IsOutOfReach
+                      ? uintptr_t(Bound.Launched)
+                      : 0);
   }
-  if (const Launch *L = Bound.Launched) {
-    AddPlace(L->Where.At);
-    for (const Trail *Step = L->Where.Via; Step; Step = Step->Outer)
-      AddPlace(Step->Call);
+  for (unsigned At = 0; At < Terms.size(); ++At) {
+    const auto &[T, Operands] = Terms[At];
+    Key.insert(Key.end(),
+               {uint64_t(T.kind()), uint64_t(T.low()), uint64_t(T.high()),
+                T.node() ? T.node()->Sources : 0u});
+    llvm::append_range(Key, Operands);
   }
-  return Key;
+  return llvm::stable_hash_combine(Key);
 }
 
 void Kernels::judge(const Binding &Bound) {
   const FunctionDecl *Kernel = Bound.Kernel->Kernel;
   Known &Own = All.at(Kernel);
-  if (Own.Steps.Steps.empty() ||
-      !Own.Judged.insert(keyOf(Own.Code, Bound)).second)
+  if (Own.Steps.Steps.empty())
     return;
   uint64_t &Work = Spent[patternOf(Kernel)];
-  if (Work > MaxWork && Own.IsReplayed) {
+  // Other conditions on the way to a launch may allow other values.
+  const Occurrence Where =
+      Bound.Launched ? Bound.Launched->Where : Occurrence();
+  auto &Places = Own.Judged[shapeOf(Own.Code, Bound)];
+  if ((Work > ThoroughWork && Own.IsReplayed && !Places.empty()) ||
+      !Places.insert({Where.At, Where.Route}).second)
+    return;
+  if (Work > MaxWork && Own.Judged.size() > MaxShapes) {
     Shortfalls.try_emplace(Kernel, Shortfall::Steps);
     return;
   }

@@ -42,8 +42,8 @@ private:
         : Steps(TU, Terms, Kernel), Code(Steps) {}
     Summary Steps;
     Program Code;
-    /// The launches that were judged, by all that decides their faults.
-    std::set<std::vector<uint64_t>> Judged;
+    /// The launches that were judged, by the shape of their numbers.
+    std::map<uint64_t, std::set<std::pair<const Expr *, Path>>> Judged;
     bool IsReplayed = false;
     /// For some launch, no values were found that pass all assertions.
     bool Refused = false;

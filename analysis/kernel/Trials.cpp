@@ -21,12 +21,37 @@ Trials::Trials(const Program &Code, Binding Given)
     Bound.Conditions = conditionsOf(Bound.Launched->Where.Route);
   const Binding Written = Bound;
   Bound.useDefaults();
-  collectConditions();
-  if (Bound.Conditions.size() != Written.Conditions.size() &&
-      !attempt(Everyday, false)) {
+  // The way to the launch may need an argument other than the default.
+  Symbols Chosen = symbolsOf(
+      ArrayRef(Bound.Conditions).drop_front(Written.Conditions.size()));
+  if (!Chosen.empty() && !Search.find(relatedTo(Chosen, Bound.Conditions), {},
+                                      [](const Node *) { return 1; }))
     Bound = Written;
-    collectConditions();
-  }
+  collectConditions();
+}
+
+/// No step on the way to a size may wrap: any size can be made too large.
+void Trials::collectFits(ArrayRef<Term> Sizes, bool MayBeNegative) {
+  forEachNode(Sizes, [&](const Node *Part) {
+    const Term T = Term::of(Part);
+    if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Convert},
+                            T.kind()) ||
+        Part->Type.Bits < 32)
+      return T.kind() != Op::Select;
+    auto Signed = [&](const Term &Operand) {
+      return Operand.constant() ? Operand.convert({Part->Type.Bits, true})
+                                : Operand;
+    };
+    const Term Exact =
+        T.kind() == Op::Convert
+            ? T.left()
+            : Term::apply(T.kind(), Signed(T.left()), Signed(T.right()));
+    if (Part->Type.Bits == 32)
+      Fits.push_back(less(INT32_MAX, Exact).isZero());
+    if (!MayBeNegative && (T.kind() == Op::Sub || T.kind() == Op::Convert))
+      Fits.push_back(less(Exact, 0).isZero());
+    return true;
+  });
 }
 
 void Trials::collectConditions() {
@@ -34,11 +59,21 @@ void Trials::collectConditions() {
   std::vector<Term> Used{Bound.SharedBytes};
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Used.insert(Used.end(), {Bound.grid(Axis), Bound.block(Axis)});
+  Fits.clear();
+  for (const Binding::Buffer &Buffer : llvm::make_second_range(Bound.Buffers))
+    if (!Buffer.Extent.isUnknown()) {
+      Used.push_back(Buffer.Extent);
+      Fits.push_back(less(Buffer.Extent, INT32_MAX));
+    }
+  collectFits(Used, /*MayBeNegative=*/false);
+  const size_t Sizes = Used.size();
   for (unsigned At = 0; At < Code.Terms.size(); ++At)
     if (const Term &T = Code.Terms[At].Formula; T.isInput())
       Used.push_back(Bound.Numbers.lookup(T.node()));
   for (const Binding::Buffer &Buffer : llvm::make_second_range(Bound.Buffers))
-    Used.insert(Used.end(), {Buffer.Extent, Buffer.Given.Number});
+    Used.push_back(Buffer.Given.Number);
+  collectFits(ArrayRef(Used).drop_front(Sizes), /*MayBeNegative=*/true);
+  llvm::erase_if(Fits, [](const Term &Fit) { return !Fit.node(); });
   Unknowns = symbolsOf(Used);
   InBlock = symbolsOf({Bound.block(0), Bound.block(1), Bound.block(2)});
   Conditions = relatedTo(Unknowns, Bound.Conditions);
@@ -107,18 +142,23 @@ std::optional<Trial> Trials::attempt(ArrayRef<int64_t> Sizes,
     if (!Bound.Launched)
       Preferred[Bound.grid(Axis).node()] = 16;
   }
-  for (const bool Wishing : {true, false}) {
-    std::vector<Term> All = Conditions;
-    if (Wishing && Sizes.size() > 1)
-      llvm::append_range(All, Wishes);
+  std::vector<Term> All = Conditions;
+  llvm::append_range(All, Fits);
+  if (Sizes.size() > 1)
+    llvm::append_range(All, Wishes);
+  const size_t Plain = Conditions.size() + Fits.size();
+  std::optional<size_t> Failed;
+  for (const size_t Count : {All.size(), Plain, Conditions.size()}) {
+    if (std::exchange(Failed, Count) == Count)
+      continue;
     // The last round of a host's loop is the likeliest to go too far.
-    if (auto Found = Witness::find(All, Unknowns, [&](const Node *Symbol) {
-          return Symbol->Sources == FromRound ? 1 << 20
+    if (auto Found = Search.find(ArrayRef(All).take_front(Count), Unknowns,
+                                 [&](const Node *Symbol) {
+                                   return Symbol->Sources == FromRound
+                                              ? 1 << 20
                                               : Preferred.lookup_or(Symbol, 1);
-        }))
-      return Trial{std::move(*Found)};
-    if (Wishes.empty())
-      break;
+                                 }))
+      return Trial{.Values = std::move(*Found), .IsPlain = Count >= Plain};
   }
   return std::nullopt;
 }
@@ -127,7 +167,9 @@ std::optional<Trial> Trials::vary(const Trial &From, const Symbols &Varied,
                                   int64_t Size) const {
   std::vector<Term> All = Conditions;
   All.push_back(From.Goal);
-  auto Found = Witness::find(All, Unknowns, [&](const Node *Symbol) {
+  if (From.IsPlain)
+    llvm::append_range(All, Fits);
+  auto Found = Search.find(All, Unknowns, [&](const Node *Symbol) {
     return !Varied.contains(Symbol)       ? From.Values[Symbol]
            : Term::of(Symbol).isBoolean() ? Size > 1
                                           : Size;
@@ -163,9 +205,12 @@ void Trials::addChoices(std::vector<Trial> &All) const {
           return Tried.Values.valueOf(Goal) != 0;
         }))
       continue;
-    auto Found = vary({All.front().Values, Goal}, {}, 0);
+    auto Found = vary({.Values = All.front().Values,
+                       .Goal = Goal,
+                       .IsPlain = All.front().IsPlain},
+                      {}, 0);
     if (Found) {
-      Found->IsPlain = llvm::all_of(sizes(), [&](const Node *Size) {
+      Found->IsPlain &= llvm::all_of(sizes(), [&](const Node *Size) {
         return Found->Values[Size] >=
                std::min(WarpSize, All.front().Values[Size]);
       });
@@ -200,7 +245,7 @@ std::vector<Trial> Trials::plan(bool Thorough) {
       }))
     for (const Filling Data :
          {Filling::Large, Filling::Zeros, Filling::Negative})
-      All.push_back({All.front().Values, 1, Data});
+      All.push_back({All.front().Values, 1, Data, All.front().IsPlain});
   return All;
 }
 
@@ -215,6 +260,14 @@ Setting Trials::settingOf(const Trial &Tried) const {
     Made.Block[Axis] = Made.Inputs[Code.Kernel.BlockDim[Axis].node()];
   }
   return Made;
+}
+
+Symbols Trials::ingredients(const Trial &Tried) const {
+  std::vector<Term> Used{Bound.SharedBytes};
+  llvm::append_range(Used, llvm::make_second_range(Bound.Numbers));
+  for (const Binding::Buffer &Buffer : llvm::make_second_range(Bound.Buffers))
+    Used.insert(Used.end(), {Buffer.Extent, Buffer.Given.Number});
+  return Tried.Values.ingredientsOf(Used);
 }
 
 Symbols Trials::behind(const Symbols &Inputs, bool Shape) const {

@@ -48,6 +48,10 @@ public:
   bool isOption(const Node *Symbol) const;
   /// The symbols that are neither options nor what only a guess can give.
   Symbols sizes() const;
+  /// In the units of a replay's, in which an operation is for a whole vector.
+  uint64_t work() const { return 8 * Search.Work; }
+  /// The inputs that the launch's numbers are made of in \p Tried.
+  Symbols ingredients(const Trial &Tried) const;
   bool isBlockKnown() const { return InBlock.empty(); }
 
   const Program &Code;
@@ -55,12 +59,14 @@ public:
 
 private:
   void collectConditions();
+  void collectFits(ArrayRef<Term> Sizes, bool MayBeNegative);
   std::optional<Trial> attempt(ArrayRef<int64_t> Sizes, bool Reversed) const;
   void addChoices(std::vector<Trial> &All) const;
 
+  mutable WitnessSearch Search;
   Symbols Unknowns, InBlock;
-  /// What must hold, and what makes a trial more telling.
-  std::vector<Term> Conditions, Wishes;
+  /// What must hold, what keeps sizes plain, and what makes a trial telling.
+  std::vector<Term> Conditions, Fits, Wishes;
   llvm::DenseMap<const Node *, int64_t> Options;
 };
 

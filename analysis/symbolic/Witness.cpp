@@ -5,12 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/symbolic/Witness.h"
-#include "analysis/symbolic/Tape.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <cmath>
 
 namespace clang::tidy::cuda {
 
-static constexpr unsigned MaxMoves = 40, MaxWork = 400000;
+/// For one search, besides what each of its clauses is allowed.
+static constexpr unsigned MaxMoves = 24, MaxWork = 100000;
 
 std::optional<int64_t> stepsToFlip(Op Kind, int64_t Gap, int64_t Slope) {
   if (!Slope || Gap == INT64_MIN || Slope == INT64_MIN)
@@ -26,224 +28,304 @@ std::optional<int64_t> stepsToFlip(Op Kind, int64_t Gap, int64_t Slope) {
          1;
 }
 
-namespace {
-
-using Assignment = llvm::DenseMap<const Node *, int64_t>;
-
-/// A term, ready to be evaluated many times.
-struct Formula {
-  explicit Formula(const Term &T) : Variables(symbolsOf(T)) {
-    Parts.add(T);
-    Results.resize(Parts.size());
+void WitnessSearch::add(const Term &Condition) {
+  auto [Entry, IsNew] = Roots.try_emplace(Condition.node());
+  if (IsNew)
+    for (const Term &Part : conjunctsOf(Condition))
+      Entry->second.push_back(Terms.add(Part));
+  for (const unsigned Root : Entry->second)
+    Clauses.push_back({Root});
+  if (Operations.size() < Terms.size())
+    Cones.clear();
+  while (Operations.size() < Terms.size()) {
+    const auto &[T, Operands] = Terms[Operations.size()];
+    Operations.push_back({T.kind(), T.node() ? T.node()->Type : IntType(),
+                          T.isBoolean(), Operands});
+    Results.push_back(T.constant().value_or(0));
+    Work += 16;
   }
+}
 
-  std::optional<int64_t> evaluate(const Assignment &Values) {
-    for (unsigned I = 0; I < Parts.size(); ++I) {
-      const auto &[T, Operands] = Parts[I];
-      const int64_t L = Results[Operands[0]], R = Results[Operands[1]];
-      if (T.isUnknown() || T.kind() >= Op::Ratio ||
-          (T.kind() == Op::Symbol && !Values.contains(T.node())))
-        return std::nullopt;
-      Results[I] = T.kind() == Op::Constant ? *T.constant()
-                   : T.kind() == Op::Symbol ? Values.at(T.node())
-                   : T.kind() == Op::Select
-                       ? (L ? R : Results[Operands[2]])
-                       : compute(T.kind(), T.node()->Type, L, R);
-    }
-    return Results.back();
-  }
+void WitnessSearch::evaluate(unsigned At) {
+  const auto &[Kind, Type, IsBoolean, Operands] = Operations[At];
+  const int64_t L = Results[Operands[0]], R = Results[Operands[1]];
+  if (Kind == Op::Select)
+    Results[At] = L ? R : Results[Operands[2]];
+  else if (Kind >= Op::Add)
+    Results[At] = compute(Kind, Type, L, R);
+}
 
-  /// How many comparisons must change for the part at \p Index to be \p Wanted.
-  unsigned distance(unsigned Index, bool Wanted, unsigned Depth = 0) const {
-    const auto &[T, Operands] = Parts[Index];
-    if ((Results[Index] != 0) == Wanted)
-      return 0;
-    if (T.kind() == Op::Equal && T.right().is(0) && T.left().isBoolean())
-      return distance(Operands[0], !Wanted, Depth);
-    if ((T.kind() != Op::And && T.kind() != Op::Or) || Depth > 8 ||
-        !T.left().isBoolean() || !T.right().isBoolean())
-      return 1;
-    const unsigned L = distance(Operands[0], Wanted, Depth + 1),
-                   R = distance(Operands[1], Wanted, Depth + 1);
-    return (T.kind() == Op::And) == Wanted ? L + R : std::min(L, R);
-  }
+void WitnessSearch::set(unsigned Symbol, int64_t Value,
+                        const Positions &Affected) {
+  Results[Symbol] = Value;
+  for (const unsigned At : Affected)
+    evaluate(At);
+  Work += 1 + Affected.size();
+}
 
-  /// Which of its comparisons hold.
-  uint64_t signature() const {
-    uint64_t Bits = 0;
-    for (unsigned I = 0; I < Parts.size(); ++I)
-      if (Parts[I].Formula.node() && Parts[I].Formula.isBoolean())
-        Bits = Bits * 3 + Results[I];
-    return Bits;
-  }
+static unsigned arity(Op Kind) {
+  return Kind < Op::Add        ? 0
+         : Kind == Op::Convert ? 1
+         : Kind == Op::Select  ? 3
+                               : 2;
+}
 
-  Symbols Variables;
-  Tape Parts;
-  std::vector<int64_t> Results;
-  /// Grows while it stays unmet, so that the search leaves a dead end.
-  unsigned Weight = 1;
-  /// The ways in which it has failed, so as not to go back to one.
-  llvm::SmallVector<uint64_t, 2> Failures;
-};
-
-class Search {
-public:
-  Search(Assignment &Values) : Values(Values), Preferred(Values) {}
-
-  void add(const Term &Condition) {
-    Formula &Added = Conditions.emplace_back(Condition);
-    for (const Node *Symbol : Added.Variables)
-      Users[Symbol].push_back(&Added);
-  }
-
-  bool run() {
-    unsigned Moves = 0;
-    for (bool Failed = true; std::exchange(Failed, false);)
-      for (Formula &Condition : Conditions) {
-        if (!distance(Condition))
-          continue;
-        if (++Moves > MaxMoves + Conditions.size() ||
-            Work > MaxWork + 200 * Conditions.size())
-          return false;
-        Failed = true;
-        repair(Condition);
+const WitnessSearch::Positions &WitnessSearch::coneOf(unsigned Symbol) {
+  auto [Entry, IsNew] = Cones.try_emplace(Symbol);
+  if (!IsNew)
+    return Entry->second;
+  llvm::BitVector Depends(Operations.size());
+  Depends.set(Symbol);
+  for (unsigned At = Symbol + 1; At < Operations.size(); ++At)
+    for (unsigned I = arity(Operations[At].Kind); I-- && !Depends[At];)
+      if (Depends[Operations[At].Operands[I]]) {
+        Depends.set(At);
+        Entry->second.push_back(At);
       }
-    return true;
-  }
+  return Entry->second;
+}
 
-private:
-  unsigned distance(Formula &Condition) {
-    Work += Condition.Parts.size();
-    return Condition.evaluate(Values)
-               ? Condition.distance(Condition.Parts.size() - 1, true)
-               : 1;
+/// In order of evaluation.
+WitnessSearch::Positions WitnessSearch::partsOf(unsigned Root,
+                                                bool OnlyChosen) const {
+  llvm::SmallSetVector<unsigned, 32> Found;
+  Found.insert(Root);
+  for (unsigned Next = 0; Next < Found.size(); ++Next) {
+    const auto &[Kind, Type, IsBoolean, Operands] = Operations[Found[Next]];
+    for (unsigned I = 0; I < arity(Kind); ++I)
+      if (!OnlyChosen || Kind != Op::Select || I != 1u + !!Results[Operands[0]])
+        Found.insert(Operands[I]);
   }
+  Positions Parts(Found.begin(), Found.end());
+  llvm::sort(Parts);
+  return Parts;
+}
 
-  int64_t cost(const Node *Symbol) {
-    int64_t Sum = 0;
-    for (Formula *User : Users[Symbol])
-      Sum += User->Weight * distance(*User);
-    return Sum;
+/// How many comparisons must change for the term \p At to be \p Wanted.
+unsigned WitnessSearch::distance(unsigned At, bool Wanted,
+                                 unsigned Depth) const {
+  if ((Results[At] != 0) == Wanted)
+    return 0;
+  const auto &[Kind, Type, IsBoolean, Operands] = Operations[At];
+  const auto [L, R, Unused] = Operands;
+  if (arity(Kind) != 2 || Depth > 6 || !Operations[L].IsBoolean ||
+      !Operations[R].IsBoolean)
+    return 1;
+  if (Kind == Op::Equal && Operations[R].Kind == Op::Constant)
+    return distance(L, Wanted == Results[R], Depth);
+  if (Kind != Op::And && Kind != Op::Or)
+    return 1;
+  const unsigned First = distance(L, Wanted, Depth + 1),
+                 Second = distance(R, Wanted, Depth + 1);
+  return (Kind == Op::And) == Wanted ? First + Second : std::min(First, Second);
+}
+
+/// Which of the conditions among \p Parts hold.
+uint64_t WitnessSearch::signature(const Positions &Parts) const {
+  uint64_t Bits = 0;
+  for (const unsigned At : Parts)
+    if (Operations[At].IsBoolean)
+      Bits = Bits * 3 + Results[At];
+  return Bits;
+}
+
+/// Values of \p Symbol at which an operation may change its answer.
+std::vector<int64_t> WitnessSearch::candidates(unsigned Symbol,
+                                               const Positions &Affected) {
+  const Term &Own = Terms[Symbol].Formula;
+  const int64_t Now = Results[Symbol];
+  std::vector<int64_t> Found{0, 1, 2, 8, 32, 64, 256, 1024, 4096, 1 << 20, -1};
+  auto Add = [&](__int128 Value, int Spread) {
+    for (__int128 Near = Value - Spread; Near <= Value + Spread; ++Near)
+      if (Near >= INT64_MIN && Near <= INT64_MAX)
+        Found.push_back(Near);
+  };
+  auto OperandsOf = [&](unsigned At) {
+    return std::pair<__int128, __int128>(Results[Operations[At].Operands[0]],
+                                         Results[Operations[At].Operands[1]]);
+  };
+  // The slope is taken over a long way, as division makes short ones flat.
+  const int64_t Far = Now < Own.high() - 4096 ? Now + 4096 : Now - 1;
+  set(Symbol, Far, Affected);
+  const auto There = llvm::map_to_vector<16>(Affected, OperandsOf);
+  set(Symbol, Now, Affected);
+  for (const auto &[At, Then] : llvm::zip(Affected, There)) {
+    const auto [Kind, Type, IsBoolean, Operands] = Operations[At];
+    const auto [L, R] = OperandsOf(At);
+    if (Found.size() > 64 || Operations[Operands[0]].IsBoolean)
+      continue;
+    if (isComparison(Kind)) {
+      if (const __int128 Rise = Then.second - Then.first - (R - L))
+        Add(Now - (R - L) * (Far - Now) / Rise, 1);
+      Add(L, 0);
+      Add(R, 0);
+    } else if (const __int128 Unit = R + (Kind == Op::And);
+               Unit > 1 &&
+               llvm::is_contained({Op::Rem, Op::Div, Op::And}, Kind)) {
+      Add(Now / Unit * Unit, 0);
+      Add((Now / Unit + 1) * Unit, 0);
+      Add(Now + 8, 0);
+    } else if (!Type.Signed && Kind != Op::Mul) {
+      // Where it wraps.
+      Add(__int128(Type.max()) - Results[At] + Now, 1);
+    }
   }
+  llvm::erase_if(Found, [&](int64_t Value) {
+    return Value == Now || Value < Own.low() || Value > Own.high();
+  });
+  llvm::sort(Found);
+  Found.erase(llvm::unique(Found), Found.end());
+  return Found;
+}
 
-  /// Values of \p Symbol at which a part of \p Condition may change its answer.
-  std::vector<int64_t> candidates(Formula &Condition, const Node *Symbol) {
-    const int64_t Now = Values[Symbol];
-    std::vector<int64_t> Found{0, 1, 2, -1, Symbol->High};
-    for (int64_t Power = 4; Power <= 1 << 20; Power *= Power < 4096 ? 2 : 16)
-      Found.push_back(Power);
-    auto Add = [&](__int128 Value) {
-      for (const __int128 Near : {Value, Value - 1, Value + 1})
-        if (Near >= INT64_MIN && Near <= INT64_MAX)
-          Found.push_back(Near);
+void WitnessSearch::repair(Clause &Failed) {
+  const Positions Parts = partsOf(Failed.Root, /*OnlyChosen=*/false);
+  Positions Variables = partsOf(Failed.Root, /*OnlyChosen=*/true);
+  llvm::erase_if(Variables, [&](unsigned At) {
+    return Operations[At].Kind != Op::Symbol;
+  });
+  Failed.Failures.push_back(signature(Parts));
+  const unsigned Distance = distance(Failed.Root, true);
+  const int64_t FullGain = -int64_t(Failed.Weight) * Distance;
+  Work += 4 * Parts.size();
+
+  // The best gain, and then the plainest value.
+  std::pair<int64_t, double> Best(INT64_MAX, 0);
+  std::pair<unsigned, int64_t> Move;
+  for (const unsigned Symbol : Variables) {
+    const Positions &Cone = coneOf(Symbol);
+    Positions Own;
+    std::ranges::set_intersection(Cone, Parts, std::back_inserter(Own));
+    auto Cost = [&] {
+      int64_t Sum = 0;
+      for (const Clause &Other : Clauses)
+        Sum +=
+            Results[Other.Root] ? 0 : Other.Weight * distance(Other.Root, true);
+      Work += Clauses.size() / 4;
+      return Sum;
     };
-    // The slope is taken over a long way, as division makes short ones flat.
-    Values[Symbol] = Now < Symbol->High - 4096 ? Now + 4096 : Now - 1;
-    const __int128 Run = __int128(Values[Symbol]) - Now;
-    Condition.evaluate(Values);
-    const std::vector<int64_t> There = Condition.Results;
-    Values[Symbol] = Now;
-    Condition.evaluate(Values);
-    const std::vector<int64_t> &Here = Condition.Results;
-    for (unsigned I = 0; I < Here.size() && Found.size() < 200; ++I) {
-      const auto &[T, Operands] = Condition.Parts[I];
-      const auto [L, R, Unused] = Operands;
-      if (!T.node() || T.kind() == Op::Symbol ||
-          (Here[L] == There[L] && Here[R] == There[R] && T.kind() != Op::And &&
-           T.kind() != Op::Rem))
+    const int64_t Now = Results[Symbol], Before = Cost();
+    std::vector<std::pair<double, int64_t>> ByPlainness;
+    for (const int64_t Value : candidates(Symbol, Own)) {
+      const double Ratio = (std::abs(double(Value)) + 1) /
+                           (std::abs(double(Preferred[Symbol])) + 1);
+      ByPlainness.emplace_back(
+          std::max(Ratio, 1 / Ratio) * (Value < 0 ? 1e20 : 1), Value);
+    }
+    llvm::sort(ByPlainness);
+    unsigned Weighed = 0;
+    for (const auto &[Oddness, Value] : ByPlainness) {
+      if (Weighed == 8 || (Best.first <= FullGain && Oddness >= Best.second))
+        break;
+      set(Symbol, Value, Own);
+      if (distance(Failed.Root, true) >= Distance &&
+          llvm::is_contained(Failed.Failures, signature(Parts)))
         continue;
-      if (isComparison(T.kind())) {
-        const __int128 Gap = __int128(Here[R]) - Here[L],
-                       Rise = __int128(There[R]) - There[L] - Gap;
-        if (Rise)
-          Add(Now - Gap * Run / Rise);
-        Add(Here[L]);
-        Add(Here[R]);
-      } else if (const __int128 Unit =
-                     __int128(Here[R]) + (T.kind() == Op::And);
-                 Unit > 1 &&
-                 llvm::is_contained({Op::Rem, Op::Div, Op::And}, T.kind())) {
-        Add(Now / Unit * Unit);
-        Add((Now / Unit + 1) * Unit);
-      } else if (T.kind() == Op::Add || T.kind() == Op::Sub) {
-        // Where it wraps.
-        Add(__int128(T.node()->Type.max()) + 1 - Here[I] + Now);
-        Add(__int128(Now) - Here[I]);
+      set(Symbol, Value, Cone);
+      ++Weighed;
+      if (const std::pair Score(Cost() - Before, Oddness); Score < Best) {
+        Best = Score;
+        Move = {Symbol, Value};
       }
     }
-    llvm::erase_if(Found, [&](int64_t Value) {
-      return Value == Now || Value < Symbol->Low || Value > Symbol->High;
-    });
-    llvm::sort(Found);
-    Found.erase(llvm::unique(Found), Found.end());
-    return Found;
+    set(Symbol, Now, Weighed ? Cone : Own);
   }
+  if (++Failed.Weight; Best.first != INT64_MAX)
+    return set(Move.first, Move.second, coneOf(Move.first));
+  // No one symbol is enough, as for a product: all take a step together.
+  for (const unsigned Symbol : Variables) {
+    const Term &Own = Terms[Symbol].Formula;
+    set(Symbol, std::clamp(Results[Symbol] / 8 + 1, Own.low(), Own.high()),
+        coneOf(Symbol));
+  }
+}
 
-  void repair(Formula &Condition) {
-    // The best gain, and then the plainest value.
-    std::tuple<int64_t, bool, double> Best(0, false, 0);
-    std::pair<const Node *, int64_t> Move{};
-    Condition.Failures.push_back(Condition.signature());
-    for (const Node *Symbol : Condition.Variables) {
-      const int64_t Now = Values[Symbol], Before = cost(Symbol);
-      for (const int64_t Value : candidates(Condition, Symbol)) {
-        if (Work > 2 * (MaxWork + 200 * Conditions.size()))
-          break;
-        Values[Symbol] = Value;
-        const std::tuple Score(
-            cost(Symbol) - Before, Value < 0,
-            std::abs(std::log((std::abs(double(Value)) + 1) /
-                              (std::abs(double(Preferred[Symbol])) + 1))));
-        const bool IsNew =
-            std::get<0>(Score) < 0 ||
-            !llvm::is_contained(Condition.Failures, Condition.signature());
-        if (IsNew && (!Move.first || Score < Best)) {
-          Best = Score;
-          Move = {Symbol, Value};
-        }
-      }
-      Values[Symbol] = Now;
-    }
-    // No one symbol is enough, as for a product: all take a step together.
-    if (Move.first)
-      Values[Move.first] = Move.second;
+std::optional<Witness> WitnessSearch::find(llvm::ArrayRef<Term> Conditions,
+                                           const Symbols &Wanted,
+                                           Preference Choose) {
+  Clauses.clear();
+  for (const Term &Condition : Conditions) {
+    if (Condition.is(0) || Condition.isUnknown() ||
+        Condition.dependsOn(FromData))
+      return std::nullopt;
+    if (Condition.node())
+      add(Condition);
+  }
+  auto Initial = [&](const Node *Symbol) {
+    return std::clamp(Choose(Symbol), Symbol->Low, Symbol->High);
+  };
+  for (unsigned At = 0; At < Operations.size(); ++At)
+    if (Operations[At].Kind == Op::Symbol)
+      Results[At] = Initial(Terms[At].Formula.node());
     else
-      for (const Node *Symbol : Condition.Variables)
-        Values[Symbol] = std::clamp<int64_t>(
-            Condition.Weight % 4 ? Values[Symbol] / 4 + 1 : 1, Symbol->Low,
-            Symbol->High);
-    ++Condition.Weight;
-  }
+      evaluate(At);
+  Preferred = Results;
+  Work += Operations.size();
 
-  Assignment &Values, Preferred;
-  std::deque<Formula> Conditions;
-  llvm::DenseMap<const Node *, llvm::SmallVector<Formula *, 2>> Users;
-  uint64_t Work = 0;
-};
-
-} // namespace
-
-std::optional<Witness> Witness::find(llvm::ArrayRef<Term> Conditions,
-                                     const Symbols &Wanted,
-                                     Preference Preferred) {
-  Witness Found;
-  Symbols All = symbolsOf(Conditions);
-  All.insert_range(Wanted);
-  for (const Node *Symbol : All)
-    Found.Values[Symbol] =
-        std::clamp(Preferred(Symbol), Symbol->Low, Symbol->High);
-  Search Repair(Found.Values);
-  for (const Term &Condition : Conditions)
-    for (const Term &Part : conjunctsOf(Condition)) {
-      if (Part.is(0) || Part.isUnknown())
+  const uint64_t Limit = Work + MaxWork + 500 * Clauses.size();
+  unsigned Moves = 0;
+  for (bool Repaired = true; std::exchange(Repaired, false);)
+    for (Clause &Next : Clauses) {
+      if (Results[Next.Root])
+        continue;
+      if (++Moves > MaxMoves + Clauses.size() || Next.Weight > MaxMoves / 2 ||
+          Work > Limit)
         return std::nullopt;
-      Repair.add(Part);
+      Repaired = true;
+      repair(Next);
     }
-  return Repair.run() ? std::optional(std::move(Found)) : std::nullopt;
+  Witness Found;
+  for (const Node *Symbol : Wanted)
+    Found.Values[Symbol] = Initial(Symbol);
+  for (unsigned At = 0; At < Operations.size(); ++At)
+    if (Operations[At].Kind == Op::Symbol)
+      Found.Values[Terms[At].Formula.node()] = Results[At];
+  return Found;
+}
+
+static std::optional<int64_t>
+valueOf(const Node *Part, const Witness &Given,
+        llvm::SmallDenseMap<const Node *, int64_t, 32> &Known) {
+  if (Part->Kind == Op::Constant)
+    return Part->Number;
+  if (Part->Kind >= Op::Ratio)
+    return std::nullopt;
+  if (Part->Kind == Op::Symbol)
+    return Given.Values.contains(Part) ? std::optional(Given[Part])
+                                       : std::nullopt;
+  if (const auto Found = Known.find(Part); Found != Known.end())
+    return Found->second;
+  const auto L = valueOf(Part->Operands[0], Given, Known);
+  const unsigned Second = Part->Kind == Op::Convert            ? 0
+                          : Part->Kind == Op::Select && L == 0 ? 2
+                                                               : 1;
+  const auto R =
+      L ? valueOf(Part->Operands[Second], Given, Known) : std::nullopt;
+  if (!R)
+    return std::nullopt;
+  return Known[Part] = Part->Kind == Op::Select
+                           ? *R
+                           : compute(Part->Kind, Part->Type, *L, *R);
 }
 
 std::optional<int64_t> Witness::valueOf(const Term &T) const {
-  return T.node() ? Formula(T).evaluate(Values) : T.constant();
+  llvm::SmallDenseMap<const Node *, int64_t, 32> Known;
+  return T.node() ? cuda::valueOf(T.node(), *this, Known) : T.constant();
+}
+
+Symbols Witness::ingredientsOf(llvm::ArrayRef<Term> Terms) const {
+  Symbols Found;
+  llvm::SmallDenseSet<const Node *, 8> Choices;
+  for (std::vector<Term> Work = Terms; !Work.empty();)
+    forEachNode(std::exchange(Work, {}), [&](const Node *Part) {
+      const Term T = Term::of(Part);
+      if (T.kind() == Op::Symbol)
+        Found.insert(Part);
+      if (T.kind() == Op::Select && Choices.insert(Part).second)
+        Work.push_back(T.operand(valueOf(T.left()) == 0 ? 2 : 1));
+      return T.kind() != Op::Select;
+    });
+  return Found;
 }
 
 std::vector<Term> relatedTo(Symbols &Wanted, llvm::ArrayRef<Term> Conditions) {

@@ -15,7 +15,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_SYMBOLIC_WITNESS_H
 #define CUDA_TIDY_ANALYSIS_SYMBOLIC_WITNESS_H
 
-#include "analysis/symbolic/Term.h"
+#include "analysis/symbolic/Tape.h"
 #include <vector>
 
 namespace clang::tidy::cuda {
@@ -23,22 +23,65 @@ namespace clang::tidy::cuda {
 /// A value for each symbol.
 class Witness {
 public:
-  using Preference = llvm::function_ref<int64_t(const Node *Symbol)>;
-
-  /// Gives \p Wanted, and the symbols of \p Conditions, values under which all
-  /// the conditions hold. Each is as near to its \p Preferred one as the search
-  /// finds. Failure proves nothing.
-  static std::optional<Witness> find(llvm::ArrayRef<Term> Conditions,
-                                     const Symbols &Wanted,
-                                     Preference Preferred);
-
   /// Nothing if \p T needs a symbol that has no value, or data.
   std::optional<int64_t> valueOf(const Term &T) const;
   int64_t operator[](const Node *Symbol) const { return Values.lookup(Symbol); }
   bool operator==(const Witness &Other) const { return Values == Other.Values; }
 
-private:
+  /// The symbols that the values of \p Terms are made of: not those that only
+  /// choose between two, nor those on the side that is not chosen.
+  Symbols ingredientsOf(llvm::ArrayRef<Term> Terms) const;
+
   llvm::DenseMap<const Node *, int64_t> Values;
+};
+
+/// Several searches over much the same conditions share their preparation.
+class WitnessSearch {
+public:
+  using Preference = llvm::function_ref<int64_t(const Node *Symbol)>;
+
+  /// Gives \p Wanted, and the symbols of \p Conditions, values under which all
+  /// the conditions hold. Each is as near to its \p Preferred one as the search
+  /// finds. Failure proves nothing.
+  std::optional<Witness> find(llvm::ArrayRef<Term> Conditions,
+                              const Symbols &Wanted, Preference Preferred);
+
+  /// Operations evaluated so far.
+  uint64_t Work = 0;
+
+private:
+  struct Operation {
+    Op Kind;
+    IntType Type;
+    bool IsBoolean;
+    std::array<unsigned, 3> Operands;
+  };
+  struct Clause {
+    unsigned Root;
+    /// Grows while it stays unmet, so that the search leaves a dead end.
+    unsigned Weight = 1;
+    /// The ways in which it has failed, so as not to go back to one.
+    llvm::SmallVector<uint64_t, 2> Failures;
+  };
+  using Positions = std::vector<unsigned>;
+
+  void add(const Term &Condition);
+  void evaluate(unsigned At);
+  void set(unsigned Symbol, int64_t Value, const Positions &Affected);
+  const Positions &coneOf(unsigned Symbol);
+  Positions partsOf(unsigned Root, bool OnlyChosen) const;
+  unsigned distance(unsigned At, bool Wanted, unsigned Depth = 0) const;
+  uint64_t signature(const Positions &Parts) const;
+  std::vector<int64_t> candidates(unsigned Symbol, const Positions &Affected);
+  void repair(Clause &Failed);
+
+  Tape Terms;
+  std::vector<Operation> Operations;
+  std::vector<int64_t> Results, Preferred;
+  llvm::DenseMap<const Node *, llvm::SmallVector<unsigned, 1>> Roots;
+  /// For a symbol, the operations that depend on it.
+  llvm::DenseMap<unsigned, Positions> Cones;
+  std::vector<Clause> Clauses;
 };
 
 /// Those of \p Conditions that share a symbol with \p Wanted, or with one that

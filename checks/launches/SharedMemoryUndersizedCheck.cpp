@@ -23,6 +23,8 @@ private:
 } // namespace
 
 void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
+  // The launches that leave one access without room are one fault.
+  llvm::MapVector<SourceLocation, Finding> ByAccess;
   for (const OutOfBounds &Overrun : TU.get<Pointers>().threads().Overruns) {
     if (!Overrun.Buffer.DynamicShared || Overrun.BeforeStart ||
         !Overrun.When.Launched)
@@ -56,8 +58,13 @@ void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
       Fix.wrapOperand(L.SharedArgument, "", " * " + SizeOf);
       F.suggest(say("the size is in bytes: multiply by '{0}'", SizeOf), Fix);
     }
-    report(F);
+    if (auto [First, IsNew] =
+            ByAccess.insert({Overrun.Access.At->getExprLoc(), F});
+        !IsNew)
+      First->second.include(F);
   }
+  for (const Finding &F : llvm::make_second_range(ByAccess))
+    report(F);
 }
 
 CUDA_TIDY_DEFINE_CHECK(SharedMemoryUndersized)
