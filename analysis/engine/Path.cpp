@@ -35,11 +35,13 @@ Term conditionOf(Path Inner, Path Outer) {
 bool isReachable(Path Route) {
   if (!Route)
     return true;
-  if (!Route->Reachable)
-    Route->Reachable =
-        WitnessSearch()
-            .find(conditionsOf(Route), {}, [](const Node *) { return 1; })
-            .has_value();
+  if (!Route->Reachable) {
+    WitnessSearch Search;
+    const std::vector<Term> Conditions = conditionsOf(Route);
+    Route->Reachable = llvm::any_of(std::array{1, 0, 1000}, [&](int Start) {
+      return Search.find(Conditions, {}, [=](const Node *) { return Start; });
+    });
+  }
   return *Route->Reachable;
 }
 

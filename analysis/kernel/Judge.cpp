@@ -50,6 +50,9 @@ private:
   /// Null if no such trial exists, or the kernel refuses it.
   const Sightings *varied(const Trial &From, const Symbols &Varied,
                           int64_t Size);
+  /// Whether a fault \p Shows for small, usual and large values of \p Varied.
+  bool staysWhatever(const Trial &From, const Symbols &Varied,
+                     llvm::function_ref<bool(const Sightings &)> Shows);
   const Sightings &observe(const Trial &Tried);
   Scenario scenario(const Trial &Tried, const Symbols &Shown) const;
   Symbols controlOf(unsigned Index) const {
@@ -168,6 +171,19 @@ const Sightings *Judge::varied(const Trial &From, const Symbols &Varied,
   return Seen && Seen->Result != Replay::Outcome::Trapped ? Seen : nullptr;
 }
 
+bool Judge::staysWhatever(const Trial &From, const Symbols &Varied,
+                          llvm::function_ref<bool(const Sightings &)> Shows) {
+  bool IsTested = Varied.empty();
+  for (const int64_t Size : {1, 4096, 1024, 256, 64, 16, 1 << 20})
+    if (const Sightings *Again =
+            Varied.empty() ? nullptr : varied(From, Varied, Size)) {
+      if (!Shows(*Again))
+        return false;
+      IsTested = true;
+    }
+  return IsTested;
+}
+
 Scenario Judge::scenario(const Trial &Tried, const Symbols &Shown) const {
   Scenario When{Code.Kernel.Kernel, Launch.Bound.Launched};
   const Symbols Used = Launch.ingredients(Tried);
@@ -218,11 +234,10 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
   for (const Node *Symbol : Causes)
     if (!IsFree(Symbol) && !NoRoom)
       Others.insert(Symbol);
-  if (!Others.empty())
-    for (const int64_t Size : {1, 1024, 1 << 20})
-      if (const Sightings *Again = varied(Tried, Others, Size);
-          Again && !Again->Bounds.Overruns.contains(Index))
-        return;
+  if (!staysWhatever(Tried, Others, [&](const Sightings &Again) {
+        return Again.Bounds.Overruns.contains(Index);
+      }))
+    return;
   Causes.remove_if([&](const Node *Symbol) {
     return !IsFree(Symbol) && !Sizes.contains(Symbol);
   });
@@ -282,11 +297,10 @@ void Judge::judgeBarrier(const Trial &Tried, unsigned Index,
   for (const Node *Symbol : Causes)
     if (Symbol->Sources == FromHidden)
       Hidden.insert(Symbol);
-  if (!Hidden.empty())
-    for (const int64_t Size : {1, 4096})
-      if (const Sightings *Again = varied(Tried, Hidden, Size);
-          Again && !Again->Barriers.contains(Index))
-        return;
+  if (!staysWhatever(Tried, Hidden, [&](const Sightings &Again) {
+        return Again.Barriers.contains(Index);
+      }))
+    return;
   // A guessed block may part the warps that the kernel keeps whole.
   if (Symbols Rows = symbolsOf(Launch.Bound.block(0));
       !Rows.empty() && !Launch.Bound.block(1).is(1))

@@ -187,7 +187,16 @@ void CudaCheck::report(const Finding &F) {
   const SourceManager &SM = Facts->Context.getSourceManager();
   const SourceLocation Shown = SM.getFileLoc(F.Loc),
                        Spelled = SM.getSpellingLoc(F.Identity);
-  if (Shown.isInvalid() || !isReachable(F.Route))
+  if (!isReachable(F.Route)) {
+    auto Rest = llvm::make_filter_range(
+        F.Parts, [](const Finding &Part) { return isReachable(Part.Route); });
+    if (Rest.empty())
+      return;
+    Finding Next = *Rest.begin();
+    llvm::append_range(Next.Parts, llvm::drop_begin(Rest));
+    return report(Next);
+  }
+  if (Shown.isInvalid())
     return;
   const bool InUsersText = SM.getFileEntryRefForID(SM.getFileID(Spelled)) &&
                            !SM.isInSystemHeader(Spelled);
@@ -195,7 +204,9 @@ void CudaCheck::report(const Finding &F) {
   Faults.push_back(F);
   if (InUsersText && Spelled != SM.getFileLoc(F.Identity))
     Faults.back().note(Spelled, "written in this macro");
-  llvm::append_range(Faults, std::exchange(Faults.back().Parts, {}));
+  llvm::copy_if(std::exchange(Faults.back().Parts, {}),
+                std::back_inserter(Faults),
+                [](const Finding &Part) { return isReachable(Part.Route); });
 }
 
 bool CudaCheck::isSilenced(const Finding &F) {
