@@ -22,7 +22,20 @@
 
 namespace clang::tidy::cuda {
 
-enum class AccessKind : uint8_t { Read, Write, Atomic };
+enum class AccessKind : uint8_t { Read, Write, Atomic, AsyncWrite };
+
+enum class Sync : uint8_t {
+  Barrier,
+  WarpBarrier,
+  /// Something that may order any accesses, in ways that we don't follow.
+  Order,
+  Commit,
+  AsyncWait,
+};
+
+struct ThreadShape {
+  std::array<Term, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
+};
 
 /// A call whose arguments have been evaluated.
 struct Invocation {
@@ -57,11 +70,11 @@ public:
   Machine(Unit &TU, Arena &Objects, bool OnDevice);
   virtual ~Machine() = default;
 
-protected:
-  // What a client sees, and what it decides.
+  // What a client sees, and what it decides. Models call these and what
+  // follows.
   virtual void onAccess(const Value &Address, int64_t Size, AccessKind Kind,
                         const Expr *E, const Value &Stored) = 0;
-  /// Gives the meaning of a library call, or nothing to treat it as unknown.
+  /// Gives the meaning of a call, or nothing to treat it as any other.
   virtual std::optional<Value> callLibrary(Invocation &Call) = 0;
   virtual void onUnknownCall(const Invocation &Call) = 0;
   virtual bool shouldEnter(const Body &Callee, const Invocation &Call) = 0;
@@ -74,6 +87,13 @@ protected:
   virtual bool readsInput(const Invocation &Call) { return false; }
   virtual void onLaunch(const CUDAKernelCallExpr *E, Invocation &Call) {}
   virtual void onRelease(const Value &Pointer, Family By, const Expr *E) {}
+  /// A smart pointer is bound to release \p Pointer.
+  virtual void onOwnerRelease(const Value &Pointer, Family By,
+                              Occurrence Where) {}
+  /// A wait for asynchronous copies leaves the latest \p Spared groups.
+  virtual void onSync(Sync Kind, const Expr *E, int64_t Spared = 0) {}
+  /// Null on the host.
+  virtual const ThreadShape *shape() const { return nullptr; }
   virtual void onVariableArray(const VarDecl *Var, const Term &Bytes) {}
   virtual void onLibraryDestructor(const Value &This,
                                    const CXXRecordDecl *Class) {}
@@ -236,11 +256,6 @@ private:
   void destroyArguments(const Invocation &Call);
   void bindCaptures(const CXXMethodDecl *Operator);
   void runInitializers(const CXXConstructorDecl *Constructor);
-
-  // MachineLibrary.cpp.
-  std::optional<Value> callCommon(Invocation &Call);
-  /// Reads and writes the numbers that a library function takes by reference.
-  void accessOperands(const Invocation &Call);
 
   void run(const Stmt *S);
   void dispatch(const Stmt *S);

@@ -104,13 +104,8 @@ Value Machine::invoke(Invocation &Call) {
     }
     return *Call.This;
   }
-  std::optional<Value> Result;
-  if (isLibrary(Call.Callee)) {
-    if (!(Result = callCommon(Call))) {
-      accessOperands(Call);
-      Result = callLibrary(Call);
-    }
-  } else if (const Body *Callee = TU.bodyOf(Call.Callee)) {
+  std::optional<Value> Result = callLibrary(Call);
+  if (const Body *Callee = Result ? nullptr : TU.userBodyOf(Call.Callee)) {
     bool Recursive = false;
     for (const Trail *Step = Via; Step; Step = Step->Outer)
       Recursive |= Step->Callee == Callee->Function;
@@ -128,8 +123,6 @@ Value Machine::invoke(Invocation &Call) {
                               Call.Site, Callee->Function, Via}));
       Result = enter(*Callee, Call);
     }
-  } else if (findApi(Call.Callee)) {
-    Result = callLibrary(Call);
   }
   if (!Result)
     Result = callUnknown(Call);

@@ -188,6 +188,13 @@ void HostRun::onRelease(const Value &Address, Family By, const Expr *E) {
     Now.Memory.edit(*Address.Target).Freed = here(E);
 }
 
+void HostRun::onOwnerRelease(const Value &Address, Family By,
+                             Occurrence Where) {
+  Where.Route = Now.Route;
+  Facts.Releases.push_back(
+      {Where, By, snapshot(Address, nullptr), /*ByOwner=*/true});
+}
+
 void HostRun::onVariableArray(const VarDecl *Var, const Term &Bytes) {
   if (Bytes.constant() > 0)
     Facts.VariableArrays.push_back({Var, *Bytes.constant(), Via});
@@ -286,11 +293,12 @@ bool HostRun::readsInput(const Invocation &Call) {
 }
 
 std::optional<Value> HostRun::callLibrary(Invocation &Call) {
-  if (const Api *Row = findApi(Call.Callee))
+  if (const Api *Row =
+          TU.userBodyOf(Call.Callee) ? nullptr : findApi(Call.Callee))
     return callApi(*Row, Call);
   touchRanges(Call);
   launchInLibrary(Call);
-  return callContainer(Call);
+  return TU.get<Models>().apply(*this, Call);
 }
 
 } // namespace clang::tidy::cuda

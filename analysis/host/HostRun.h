@@ -9,6 +9,7 @@
 
 #include "analysis/engine/Machine.h"
 #include "analysis/host/Pointers.h"
+#include "analysis/models/Models.h"
 
 namespace clang::tidy::cuda {
 
@@ -49,6 +50,12 @@ private:
 
   bool readsInput(const Invocation &Call) override;
   void onRelease(const Value &Address, Family By, const Expr *E) override;
+  void onOwnerRelease(const Value &Address, Family By,
+                      Occurrence Where) override;
+  void onLibraryDestructor(const Value &This,
+                           const CXXRecordDecl *Class) override {
+    destroyContainer(*this, This, Class);
+  }
   void onVariableArray(const VarDecl *Var, const Term &Bytes) override;
   std::function<void()> onRound() override;
 
@@ -90,18 +97,6 @@ private:
                  const Value &Stream);
   void synchronize(const Value &Stream);
   void synchronizeDevice();
-
-  // HostContainers.cpp: classes that own or wrap a pointer.
-  void onLibraryDestructor(const Value &This,
-                           const CXXRecordDecl *Class) override;
-  std::optional<Value> callVector(Invocation &Call,
-                                  const ClassTemplateSpecializationDecl *Class);
-  std::optional<Value>
-  callSmartPointer(Invocation &Call,
-                   const ClassTemplateSpecializationDecl *Class);
-  std::optional<Value> callWrappedPointer(Invocation &Call);
-  std::optional<Value> makeSmartPointer(Invocation &Call);
-  std::optional<Value> callContainer(Invocation &Call);
 
   bool mayBeOffloaded();
 

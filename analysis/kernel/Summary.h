@@ -64,13 +64,12 @@ struct Input {
   Term Offset;
 };
 
-struct Summary {
+struct Summary : ThreadShape {
   Summary(Unit &TU, TermPool &Terms, const Body &Code);
 
   const FunctionDecl *Kernel;
   std::vector<Step> Steps;
   std::vector<Input> Inputs;
-  std::array<Term, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
   /// The text of the 32-bit operations.
   llvm::DenseMap<const Node *, const Expr *> Narrow;
   /// It may write global memory that no step names.

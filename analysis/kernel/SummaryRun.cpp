@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/kernel/SummaryRun.h"
+#include "analysis/models/Models.h"
 
 namespace clang::tidy::cuda {
 
@@ -140,11 +141,14 @@ void SummaryRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
     return;
   if (Changes && Target->Where != Space::Local)
     ++Writes[Target];
-  Step &Made = add(Step::Access, E);
+  const bool IsAsync = Kind == AccessKind::AsyncWrite;
+  Step &Made = add(IsAsync && Target->Where == Space::Shared ? Step::AsyncCopy
+                                                             : Step::Access,
+                   E);
   Made.Size = Size;
   Made.Target = Target;
   Made.Offset = Address.Number;
-  Made.How = Kind;
+  Made.How = IsAsync ? AccessKind::Write : Kind;
   if (Kind == AccessKind::Write && Target->Where == Space::Shared &&
       !Stored.Target)
     Made.Stored = Stored.Number;
@@ -187,5 +191,54 @@ void SummaryRun::onReturn(bool FromRoot) {
 
 /// A replay that reaches a trap is thrown away, so the path may as well go on.
 void SummaryRun::onNoReturn() { add(Step::Trap); }
+
+void SummaryRun::onAssembly(const GCCAsmStmt *S) {
+  const std::string Text = S->getAsmString();
+  auto Has = [&](std::initializer_list<StringRef> Words) {
+    return llvm::any_of(
+        Words, [&](StringRef Word) { return StringRef(Text).contains(Word); });
+  };
+  Result.WritesUnseen |= Has({"st.", "atom.", "red.", "cp."});
+  if (Has({"bar", "cp.async", "shared", "fence", "wgmma", "tcgen"}))
+    add(Step::Order);
+  else if (Has({"sync"}))
+    add(Step::WarpBarrier);
+  else if (Has({"trap"}))
+    add(Step::Trap);
+  else if (Has({"exit"}))
+    add(Step::Order);
+}
+
+void SummaryRun::onUnknownCall(const Invocation &Call) {
+  if (!Call.Callee || !isLibrary(Call.Callee) ||
+      llvm::is_contained({"cub", "cuda", "cooperative_groups"},
+                         outerNamespace(Call.Callee))) {
+    add(Step::Order);
+    Result.WritesUnseen = true;
+  } else if (outerNamespace(Call.Callee) == "nvcuda") {
+    add(Step::WarpBarrier);
+  }
+  SmallVector<Value, 8> Reached(Call.Args.begin(), Call.Args.end());
+  if (Call.This)
+    Reached.push_back(*Call.This);
+  for (const Value &V : Reached) {
+    if (!V.Target || V.Target->Where == Space::Local)
+      continue;
+    Result.WritesUnseen |= V.Target->Where != Space::Shared;
+    if (V.Target->Where == Space::Shared)
+      onAccess(V.plus(Term()), 0, AccessKind::Write, Call.Site, {});
+  }
+}
+
+std::optional<Value> SummaryRun::callLibrary(Invocation &Call) {
+  return TU.get<Models>().apply(*this, Call);
+}
+
+void SummaryRun::onSync(Sync Kind, const Expr *E, int64_t Spared) {
+  static constexpr Step::Kind Kinds[] = {Step::Barrier, Step::WarpBarrier,
+                                         Step::Order, Step::Commit,
+                                         Step::AsyncWait};
+  add(Kinds[unsigned(Kind)], E).Size = Spared;
+}
 
 } // namespace clang::tidy::cuda

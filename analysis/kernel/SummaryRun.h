@@ -17,7 +17,6 @@ public:
   void run(const Body &Kernel);
 
 private:
-  // SummaryRun.cpp: inputs, memory and loops.
   void onAccess(const Value &Address, int64_t Size, AccessKind Kind,
                 const Expr *E, const Value &Stored) override;
   bool shouldEnter(const Body &Callee, const Invocation &Call) override {
@@ -32,17 +31,17 @@ private:
               ArrayRef<Recurrence> Carried) override;
   void onReturn(bool FromRoot) override;
   void onNoReturn() override;
+  std::optional<Value> callLibrary(Invocation &Call) override;
+  void onUnknownCall(const Invocation &Call) override;
+  void onAssembly(const GCCAsmStmt *S) override;
+  void onSync(Sync Kind, const Expr *E, int64_t Spared) override;
+  const ThreadShape *shape() const override { return &Result; }
+
   Step &add(Step::Kind Is, const Expr *E = nullptr);
   Value addInput(Input Given, const NamedDecl *Name);
   Term guardOf(Path Route);
   /// A number that another thread may change at any time.
   Term polled();
-
-  // SummarySync.cpp: the toolkit's functions.
-  std::optional<Value> callLibrary(Invocation &Call) override;
-  void onUnknownCall(const Invocation &Call) override;
-  void onAssembly(const GCCAsmStmt *S) override;
-  std::optional<Value> callGroup(Invocation &Call);
 
   Summary &Result;
   llvm::DenseMap<Path, Term> Guards;

@@ -121,7 +121,8 @@ TEST(Machine, ThreadValuesAgreeWithTheConstantEvaluator) {
                         I, Error);
   Parsed File(Code);
   unsigned Caught = 0;
-  for (const OutOfBounds &Overrun : File.TU.get<Pointers>().Threads.Overruns) {
+  for (const OutOfBounds &Overrun :
+       File.TU.get<Pointers>().threads().Overruns) {
     EXPECT_TRUE(nameOf(Overrun.When.Kernel).ends_with("_1"))
         << nameOf(Overrun.When.Kernel).str();
     ++Caught;
@@ -151,7 +152,7 @@ TEST(Machine, OverrunsAgreeWithEnumeration) {
   }
   Parsed File(Code);
   llvm::StringSet<> Found;
-  for (const OutOfBounds &Overrun : File.TU.get<Pointers>().Threads.Overruns)
+  for (const OutOfBounds &Overrun : File.TU.get<Pointers>().threads().Overruns)
     Found.insert(nameOf(Overrun.When.Kernel));
   EXPECT_TRUE(Found == Faulty);
 }

@@ -1,11 +1,10 @@
-//===--- HostContainers.cpp - Vectors and smart pointers ------------------===//
+//===--- Containers.cpp - Classes that own or wrap a pointer --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/host/HostRun.h"
-#include "clang/AST/DeclTemplate.h"
+#include "analysis/models/Models.h"
 
 namespace clang::tidy::cuda {
 
@@ -33,12 +32,14 @@ static bool isWrappedPointer(QualType Type) {
          outerNamespace(Type->getAsCXXRecordDecl()) == "thrust";
 }
 
-std::optional<Value>
-HostRun::callVector(Invocation &Call,
-                    const ClassTemplateSpecializationDecl *Class) {
+static std::optional<Value> callVector(Machine &M, Invocation &Call) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(Call.Callee->getParent());
+  if (!Class || !Call.This)
+    return std::nullopt;
   const QualType Element = typeArgument(Class, 0),
-                 SizeType = Context.getSizeType();
-  if (Element.isNull() || Element->isBooleanType() || !bytesOf(Element))
+                 SizeType = M.Context.getSizeType();
+  if (Element.isNull() || Element->isBooleanType() || !M.bytesOf(Element))
     return std::nullopt;
   const StringRef Name = nameOf(Call.Callee),
                   Allocator = className(typeArgument(Class, 1));
@@ -50,41 +51,42 @@ HostRun::callVector(Invocation &Call,
                                                         : Space::Unknown;
   const Value This = *Call.This;
   auto Length = [&](const Value &Vector) {
-    return peek(Vector.plus(LengthOffset), SizeType).Number;
+    return M.peek(Vector.plus(LengthOffset), SizeType).Number;
   };
   auto Allocate = [&](const Term &Count) {
-    Object &Buffer = Objects.create(Where);
+    Object &Buffer = M.Objects.create(Where);
     Buffer.From = Family::Container;
-    Buffer.Extent = Count * bytesOf(Element);
+    Buffer.Extent = Count * M.bytesOf(Element);
     Buffer.Extent.SizeOfPower = Term::MixedUnits;
     Buffer.Element = Element;
     Buffer.Fresh = Element->isPointerType() &&
                    isa<CXXConstructorDecl>(Call.Callee) &&
                    Call.Args.size() <= 2 && Call.written(0) &&
                    Call.written(0)->getType()->isIntegerType();
-    Buffer.Origin = here(Call.Site);
+    Buffer.Origin = M.here(Call.Site);
     Buffer.Name = This.Target && This.Target->IsVariable &&
                           This.Target->Element->getAsCXXRecordDecl() &&
                           isLibrary(This.Target->Element->getAsCXXRecordDecl())
                       ? This.Target->Name
                       : nullptr;
-    poke(This, 8, {0, &Buffer});
-    poke(This.plus(LengthOffset), 8, Count);
+    M.poke(This, 8, {0, &Buffer});
+    M.poke(This.plus(LengthOffset), 8, Count);
     return Value(0, &Buffer);
   };
   auto Data = [&] {
-    const Value Held = peek(This, Context.VoidPtrTy);
+    const Value Held = M.peek(This, M.Context.VoidPtrTy);
     if (Held.Target && Held.Target->From == Family::Container)
       return Held;
     // A reserve() that we did not follow may be what the code relies on.
     const Term Count = Length(This);
-    return Allocate(
-        Count.is(0) || Count.isUnknown() ? unknownOf(SizeType).Number : Count);
+    return Allocate(Count.is(0) || Count.isUnknown()
+                        ? M.unknownOf(SizeType).Number
+                        : Count);
   };
   auto Give = [&](const Value &Address) {
     if (!Call.Result.Target)
       return Address;
-    poke(Call.Result, 8, Address);
+    M.poke(Call.Result, 8, Address);
     return Call.Result;
   };
 
@@ -97,8 +99,8 @@ HostRun::callVector(Invocation &Call,
     if (First && First->getType()->isIntegerType() && First->isPRValue())
       Allocate(Call.Args[0].Number);
     else if (List &&
-             Context.getAsConstantArrayType(List->getSubExpr()->getType()))
-      Allocate(Context.getAsConstantArrayType(List->getSubExpr()->getType())
+             M.Context.getAsConstantArrayType(List->getSubExpr()->getType()))
+      Allocate(M.Context.getAsConstantArrayType(List->getSubExpr()->getType())
                    ->getSExtSize());
     else if (First && Call.Args.size() == 1 && First->isLValue() &&
              className(First->getType()).ends_with("vector"))
@@ -106,7 +108,7 @@ HostRun::callVector(Invocation &Call,
     else
       return std::nullopt;
     if (Where == Space::Device)
-      Now.Pending.clear();
+      M.Now.Pending.clear();
     return Value();
   }
   if (Name == "size")
@@ -114,57 +116,58 @@ HostRun::callVector(Invocation &Call,
   if (Name == "data" || Name == "front")
     return Give(Data());
   if (Name == "at" || Call.Callee->getOverloadedOperator() == OO_Subscript)
-    return Give(Data().plus(Call.arg(0).Number * bytesOf(Element)));
+    return Give(Data().plus(Call.arg(0).Number * M.bytesOf(Element)));
   if (llvm::is_contained({"begin", "end", "rbegin", "rend", "back"}, Name)) {
     // We don't follow iterators, so the elements may change; the buffer stays.
-    if (const Value Held = peek(This, Context.VoidPtrTy); Held.Target)
-      forget(Held);
-    forget(Call.Result);
-    return unknownOf(Context.VoidPtrTy);
+    if (const Value Held = M.peek(This, M.Context.VoidPtrTy); Held.Target)
+      M.forget(Held);
+    M.forget(Call.Result);
+    return M.unknownOf(M.Context.VoidPtrTy);
   }
   return std::nullopt;
 }
 
-std::optional<Value>
-HostRun::callSmartPointer(Invocation &Call,
-                          const ClassTemplateSpecializationDecl *Class) {
+static std::optional<Value> callSmartPointer(Machine &M, Invocation &Call) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(Call.Callee->getParent());
+  if (!Class || !Call.This)
+    return std::nullopt;
   const StringRef Name = nameOf(Call.Callee);
   const OverloadedOperatorKind Operator = Call.Callee->getOverloadedOperator();
-  const Value This = *Call.This, Held = peek(This, Context.VoidPtrTy);
+  const Value This = *Call.This, Held = M.peek(This, M.Context.VoidPtrTy);
   const Expr *First = Call.written(0);
   if (isa<CXXConstructorDecl>(Call.Callee) || Name == "reset" ||
       Operator == OO_Equal) {
     Value New = Term(0);
     if (First && First->getType()->isRecordType()) {
       New = className(First->getType()).ends_with("_ptr")
-                ? peek(Call.Args[0], Context.VoidPtrTy)
+                ? M.peek(Call.Args[0], M.Context.VoidPtrTy)
                 : Value();
       if (First->isXValue())
-        poke(Call.Args[0], 8, Term(0));
+        M.poke(Call.Args[0], 8, Term(0));
     } else if (First && First->getType()->isPointerType()) {
-      New = scalarArg(Call, 0);
+      New = M.scalarArg(Call, 0);
       // With no deleter, a shared pointer is bound to `delete` it in the end.
       if (Call.Args.size() == 1 && nameOf(Class) != "unique_ptr" &&
           New.Target && isCuda(New.Target->From))
-        Facts.Releases.push_back({here(Call.Site), Family::New,
-                                  snapshot(New, nullptr), /*ByOwner=*/true});
+        M.onOwnerRelease(New, Family::New, M.here(Call.Site));
     }
-    poke(This, 8, New);
+    M.poke(This, 8, New);
     return This;
   }
   if (Name == "release")
-    poke(This, 8, Term(0));
+    M.poke(This, 8, Term(0));
   if (Name == "get" || Name == "release" || Operator == OO_Arrow ||
       Operator == OO_Star)
     return Held;
   if (Operator == OO_Subscript)
-    return Held.plus(Call.arg(0).Number * bytesOf(Call.Site->getType()));
+    return Held.plus(Call.arg(0).Number * M.bytesOf(Call.Site->getType()));
   if (isa<CXXConversionDecl>(Call.Callee))
-    return truthOf(Held);
+    return M.truthOf(Held);
   return std::nullopt;
 }
 
-std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
+static std::optional<Value> makeSmartPointer(Machine &M, Invocation &Call) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Call.Site->getType()->getAsCXXRecordDecl());
   const QualType Type = Class ? typeArgument(Class, 0) : QualType();
@@ -175,18 +178,18 @@ std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
   const bool Ordinary =
       !Record ||
       (Record->hasDefinition() && !Record->getNumBases() &&
-       Record->lookup(Context.DeclarationNames.getCXXOperatorName(OO_New))
+       Record->lookup(M.Context.DeclarationNames.getCXXOperatorName(OO_New))
            .empty());
-  Object &Made = Objects.create(Ordinary ? Space::Heap : Space::Unknown);
+  Object &Made = M.Objects.create(Ordinary ? Space::Heap : Space::Unknown);
   Made.From = Type->isArrayType() ? Family::NewArray : Family::New;
   Made.Element = Type->isArrayType()
-                     ? Context.getAsArrayType(Type)->getElementType()
+                     ? M.Context.getAsArrayType(Type)->getElementType()
                      : Type;
-  Made.Extent = (Type->isArrayType() ? scalarArg(Call, 0).Number : 1) *
-                bytesOf(Made.Element);
-  Made.Origin = here(Call.Site);
+  Made.Extent = (Type->isArrayType() ? M.scalarArg(Call, 0).Number : 1) *
+                M.bytesOf(Made.Element);
+  Made.Origin = M.here(Call.Site);
   const Value Address(0, &Made);
-  poke(Call.Result, 8, Address);
+  M.poke(Call.Result, 8, Address);
 
   SmallVector<const CXXConstructorDecl *, 2> Candidates;
   if (Record && Record->hasDefinition())
@@ -201,7 +204,7 @@ std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
                        .This = Address};
   if (!Construct.Callee || isLibrary(Construct.Callee)) {
     for (const Value &Argument : Call.Args)
-      escape(Argument, /*ToConst=*/!Record);
+      M.escape(Argument, /*ToConst=*/!Record);
     return Call.Result;
   }
   for (auto [Index, Parameter] :
@@ -209,26 +212,26 @@ std::optional<Value> HostRun::makeSmartPointer(Invocation &Call) {
     const QualType Wanted = Parameter->getType().getNonReferenceType(),
                    Given = Call.Written[Index]->getType();
     if (Parameter->getType()->isReferenceType() &&
-        Context.hasSameUnqualifiedType(Wanted, Given))
+        M.Context.hasSameUnqualifiedType(Wanted, Given))
       Construct.Args.push_back(Call.Args[Index]);
     else if (!Parameter->getType()->isReferenceType() &&
              Wanted->isScalarType() && Given->isScalarType())
-      Construct.Args.push_back(scalarArg(Call, Index));
+      Construct.Args.push_back(M.scalarArg(Call, Index));
     else
-      Construct.Args.push_back(unknownOf(Parameter->getType()));
+      Construct.Args.push_back(M.unknownOf(Parameter->getType()));
   }
-  invoke(Construct);
+  M.invoke(Construct);
   return Call.Result;
 }
 
 /// Thrust's device_ptr and device_reference, and the casts to and from them.
-std::optional<Value> HostRun::callWrappedPointer(Invocation &Call) {
+static std::optional<Value> callWrappedPointer(Machine &M, Invocation &Call) {
   const StringRef Name = nameOf(Call.Callee);
   auto Unwrap = [&](unsigned Index) {
     return isWrappedPointer(Call.Written[Index]->getType())
-               ? peek(Call.Args[Index], Context.VoidPtrTy)
+               ? M.peek(Call.Args[Index], M.Context.VoidPtrTy)
            : Call.Written[Index]->getType()->isPointerType()
-               ? scalarArg(Call, Index)
+               ? M.scalarArg(Call, Index)
                : Value();
   };
   std::optional<Value> Raw;
@@ -239,65 +242,62 @@ std::optional<Value> HostRun::callWrappedPointer(Invocation &Call) {
   } else if (isWrappedPointer(cast<CXXMethodDecl>(Call.Callee)
                                   ->getFunctionObjectParameterType())) {
     if (isa<CXXConstructorDecl>(Call.Callee) && Call.Args.size() == 1) {
-      poke(*Call.This, 8, Unwrap(0));
+      M.poke(*Call.This, 8, Unwrap(0));
       return Value();
     }
     if (Name == "get" || Call.Callee->getOverloadedOperator() == OO_Amp)
-      Raw = peek(*Call.This, Context.VoidPtrTy);
+      Raw = M.peek(*Call.This, M.Context.VoidPtrTy);
   }
   if (!Raw || !Call.Result.Target)
     return Raw;
-  poke(Call.Result, 8, *Raw);
+  M.poke(Call.Result, 8, *Raw);
   return Call.Result;
 }
 
-std::optional<Value> HostRun::callContainer(Invocation &Call) {
-  const StringRef Library = outerNamespace(Call.Callee);
-  if (!Call.Site || (Library != "std" && Library != "thrust"))
-    return std::nullopt;
-  const auto *Class =
-      Call.This
-          ? dyn_cast<ClassTemplateSpecializationDecl>(Call.Callee->getParent())
-          : nullptr;
-  const StringRef Name = nameOf(Class);
-  if (llvm::is_contained(
-          {"vector", "vector_base", "device_vector", "host_vector"}, Name))
-    return callVector(Call, Class);
-  if (Library == "thrust")
-    return callWrappedPointer(Call);
-  if (llvm::is_contained(
-          {"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
-          Name))
-    return callSmartPointer(Call, Class);
-  if (nameOf(Call.Callee) == "make_unique" ||
-      nameOf(Call.Callee) == "make_shared")
-    return makeSmartPointer(Call);
-  return std::nullopt;
-}
-
-void HostRun::onLibraryDestructor(const Value &This,
-                                  const CXXRecordDecl *Record) {
+void destroyContainer(Machine &M, const Value &This,
+                      const CXXRecordDecl *Record) {
   const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  const Value Held = Class ? peek(This, Context.VoidPtrTy) : Value();
+  const Value Held = Class ? M.peek(This, M.Context.VoidPtrTy) : Value();
   if (!Held.Target || !Held.Target->Origin)
     return;
   if (nameOf(Class).ends_with("vector") &&
       Held.Target->From == Family::Container && !Held.Target->Blurred &&
       Held.Target->Where == Space::Device) {
-    Now.Memory.edit(*Held.Target).Freed = Held.Target->Origin;
-    Now.Pending.clear();
+    M.Now.Memory.edit(*Held.Target).Freed = Held.Target->Origin;
+    M.Now.Pending.clear();
   }
   if (nameOf(Class) != "unique_ptr" ||
       className(typeArgument(Class, 1)) != "default_delete")
     return;
   const QualType Type = typeArgument(Class, 0);
-  destroy(Held, Type, Held.Target->Origin.At->getExprLoc());
-  if (Now.Live && Held.Target->From != Family::New &&
+  M.destroy(Held, Type, Held.Target->Origin.At->getExprLoc());
+  if (M.Now.Live && Held.Target->From != Family::New &&
       Held.Target->From != Family::NewArray)
-    Facts.Releases.push_back(
-        {Held.Target->Origin,
-         Type->isArrayType() ? Family::NewArray : Family::New,
-         snapshot(Held, nullptr), /*ByOwner=*/true});
+    M.onOwnerRelease(Held, Type->isArrayType() ? Family::NewArray : Family::New,
+                     Held.Target->Origin);
+}
+
+ArrayRef<ModelEntry> containerModels() {
+  static constexpr ModelEntry Entries[] = {
+      {"std::vector::*", callVector, ModelEntry::Host},
+      {"thrust::vector_base::*", callVector, ModelEntry::Host},
+      {"thrust::device_vector::*", callVector, ModelEntry::Host},
+      {"thrust::host_vector::*", callVector, ModelEntry::Host},
+      {"std::unique_ptr::*", callSmartPointer, ModelEntry::Host},
+      {"std::shared_ptr::*", callSmartPointer, ModelEntry::Host},
+      {"std::__shared_ptr::*", callSmartPointer, ModelEntry::Host},
+      {"std::__shared_ptr_access::*", callSmartPointer, ModelEntry::Host},
+      {"std::make_unique", makeSmartPointer, ModelEntry::Host},
+      {"std::make_shared", makeSmartPointer, ModelEntry::Host},
+      {"thrust::device_ptr::*", callWrappedPointer, ModelEntry::Host},
+      {"thrust::device_reference::*", callWrappedPointer, ModelEntry::Host},
+      {"thrust::pointer::*", callWrappedPointer, ModelEntry::Host},
+      {"thrust::reference::*", callWrappedPointer, ModelEntry::Host},
+      {"thrust::pointer_base::*", callWrappedPointer, ModelEntry::Host},
+      {"thrust::raw_pointer_cast", callWrappedPointer, ModelEntry::Host},
+      {"thrust::device_pointer_cast", callWrappedPointer, ModelEntry::Host},
+  };
+  return Entries;
 }
 
 } // namespace clang::tidy::cuda

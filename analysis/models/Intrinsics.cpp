@@ -1,0 +1,86 @@
+//===--- Intrinsics.cpp - The toolkit's device functions ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/models/Models.h"
+
+namespace clang::tidy::cuda {
+
+std::optional<Value> callIntrinsic(Machine &M, Invocation &Call) {
+  if (const RecordDecl *Vector = Call.Result.Target
+                                     ? Call.Site->getType()->getAsRecordDecl()
+                                     : nullptr;
+      Vector && nameOf(Call.Callee) == ("make_" + nameOf(Vector)).str() &&
+      Call.Args.size() == Vector->getNumFields()) {
+    for (auto [Field, Part] : llvm::zip(Vector->fields(), Call.Args))
+      M.poke(M.field(Call.Result, Field), M.bytesOf(Field->getType()), Part);
+    return Call.Result;
+  }
+  if (!M.OnDevice)
+    return std::nullopt;
+  const Expr *First = Call.written(0);
+  const QualType Pointee =
+      First ? First->getType()->getPointeeType() : QualType();
+  // Findings point at `a[i]`, not at `&a[i]`.
+  const Expr *Place = First && operandOf(First, UO_AddrOf)
+                          ? operandOf(First, UO_AddrOf)
+                          : First;
+  const Intrinsic Kind =
+      Call.This ? Intrinsic::Other : intrinsicOf(nameOf(Call.Callee));
+  if (Pointee.isNull() && (Kind == Intrinsic::Atomic ||
+                           Kind == Intrinsic::Load || Kind == Intrinsic::Store))
+    return std::nullopt;
+  switch (Kind) {
+  case Intrinsic::BlockBarrier:
+    M.onSync(Sync::Barrier, Call.Site);
+    // Whatever it counts, all threads get the same answer.
+    return M.opaque(M.Objects.epoch(), M.Context.IntTy, 0);
+  // A fence makes no thread wait, but old code passes values in a warp by one.
+  case Intrinsic::Fence:
+  case Intrinsic::WarpBarrier:
+    M.onSync(Sync::WarpBarrier, Call.Site);
+    for (const Value &Argument : Call.Args)
+      M.escape(Argument);
+    break;
+  case Intrinsic::OtherBarrier:
+    M.onSync(Sync::Order, Call.Site);
+    break;
+  case Intrinsic::AsyncCopy:
+    M.onAccess(Call.arg(0), Call.arg(2).Number.constant().value_or(0),
+               AccessKind::AsyncWrite, Place, {});
+    break;
+  case Intrinsic::Commit:
+    M.onSync(Sync::Commit, Call.Site);
+    break;
+  case Intrinsic::AsyncWait:
+    if (const auto Spared = Call.arg(0).Number.constant())
+      M.onSync(Sync::AsyncWait, Call.Site, *Spared);
+    else
+      M.onSync(Sync::Order, Call.Site);
+    break;
+  case Intrinsic::Atomic:
+    M.onAccess(Call.Args[0], M.bytesOf(Pointee), AccessKind::Atomic, Place, {});
+    return M.peek(Call.Args[0], Pointee.withVolatile());
+  case Intrinsic::Load:
+    if (Call.Result.Target)
+      M.copyObject(Call.Result, Call.Args[0], Pointee, Place);
+    return Call.Result.Target ? Call.Result
+                              : M.load(Call.Args[0], Pointee, Place);
+  case Intrinsic::Store:
+    M.store(Call.Args[0], Pointee, {}, Place);
+    break;
+  case Intrinsic::Multiply:
+    return Term::apply(Op::Mul, Call.arg(0).Number, Call.arg(1).Number,
+                       M.intTypeOf(Call.Callee->getReturnType()));
+  case Intrinsic::Trap:
+    M.onNoReturn();
+    break;
+  case Intrinsic::Other:
+    return std::nullopt;
+  }
+  return Value();
+}
+
+} // namespace clang::tidy::cuda

@@ -1,0 +1,56 @@
+//===--- Models.h - What library functions do -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Library bodies are never entered, so it cannot matter which were parsed. One
+// registry, keyed by qualified name, says what a call does instead. A call that
+// has no model may change what it is given, and waits for nothing. The CUDA
+// runtime's calls are rows of their own table (cuda/Api.h).
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_ANALYSIS_MODELS_MODELS_H
+#define CUDA_TIDY_ANALYSIS_MODELS_MODELS_H
+
+#include "analysis/engine/Machine.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace clang::tidy::cuda {
+
+/// Gives a call's result, or nothing to have it treated as unknown.
+using Model = std::optional<Value> (*)(Machine &M, Invocation &Call);
+
+struct ModelEntry {
+  /// `namespace::function`, `namespace::Class::*` or `namespace::*`, with only
+  /// the outermost namespace. `*::` stands for any library's.
+  llvm::StringLiteral Name;
+  Model Apply;
+  enum Side : uint8_t { Both, Host, Device } Runs = Both;
+};
+
+class Models {
+public:
+  explicit Models(Unit &TU) {}
+  std::optional<Value> apply(Machine &M, Invocation &Call);
+
+private:
+  llvm::DenseMap<const FunctionDecl *, const ModelEntry *> Found;
+};
+
+// Each file's part of the registry.
+ArrayRef<ModelEntry> basicModels();
+ArrayRef<ModelEntry> containerModels();
+ArrayRef<ModelEntry> groupModels();
+/// For the library functions that have no entry.
+std::optional<Value> callIntrinsic(Machine &M, Invocation &Call);
+void accessOperands(Machine &M, const Invocation &Call);
+
+/// What the destructor of a library's \p Class does.
+void destroyContainer(Machine &M, const Value &This,
+                      const CXXRecordDecl *Class);
+
+} // namespace clang::tidy::cuda
+
+#endif // CUDA_TIDY_ANALYSIS_MODELS_MODELS_H
