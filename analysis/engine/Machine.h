@@ -33,8 +33,17 @@ enum class Sync : uint8_t {
   AsyncWait,
 };
 
+/// What a wait spares that is only for the oldest group of copies.
+inline constexpr int64_t AllButOldest = -1;
+
 struct ThreadShape {
   std::array<Term, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
+
+  /// The thread's number in its block.
+  Term rank() const {
+    return (ThreadIdx[2] * BlockDim[1] + ThreadIdx[1]) * BlockDim[0] +
+           ThreadIdx[0];
+  }
 };
 
 /// A call whose arguments have been evaluated.

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/kernel/Bounds.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace clang::tidy::cuda {
 
@@ -96,19 +95,41 @@ static std::vector<LooseGuard> looseGuards(Replay &Run, const Step &S) {
   return Found;
 }
 
-/// Whether the kernel is told \p Count, and makes no use of it. One that knows
-/// of the last item may be given room for padding.
+/// Whether the kernel is told \p Count, and never compares with it. One that
+/// knows of the last item may be given room for padding.
 static bool isIgnored(const Program &Code, const Binding &Bound,
                       const Term &Count) {
   bool IsGiven = false;
   for (const Input &Given : Code.Kernel.Inputs)
-    if (const Term &Symbol = Given.Own.Number;
-        Symbol.node() && areEqual(Bound.Numbers.lookup(Symbol.node()), Count)) {
-      if (Code.Terms.find(Symbol))
+    if (const Node *Symbol = Given.Own.Number.node();
+        Symbol && areEqual(Bound.Numbers.lookup(Symbol), Count)) {
+      if (Code.Compared.contains(Symbol))
         return false;
       IsGiven = true;
     }
   return IsGiven;
+}
+
+/// Whether each step along \p Axis moves \p Offset on by the same amount, into
+/// the next block too.
+static bool growsAlong(Replay &Run, const Term &Offset, unsigned Axis) {
+  const Summary &Kernel = Run.Code.Kernel;
+  auto At = [&](int64_t Block, int64_t Thread) {
+    return Rewriter([&](const Term &Part) -> std::optional<Term> {
+             if (Part.kind() != Op::Symbol)
+               return std::nullopt;
+             if (Part.same(Kernel.BlockIdx[Axis]) ||
+                 Part.same(Kernel.ThreadIdx[Axis]))
+               return Part.dependsOn(FromBlock) ? Block : Thread;
+             return Run.Given.Inputs.lookup(Part.node());
+           })(Offset)
+        .constant();
+  };
+  const int64_t Blocks = Run.Given.Grid[Axis], Threads = Run.Given.Block[Axis];
+  const auto First = At(0, 0), Second = At(0, 1),
+             Last = At(Blocks - 1, Threads - 1);
+  return First && Second > First &&
+         Last == *First + (*Second - *First) * (Blocks * Threads - 1);
 }
 
 /// A grid that is rounded up to cover some items shows how many a caller's
@@ -117,7 +138,6 @@ static bool isIgnored(const Program &Code, const Binding &Bound,
 Column BoundsQuery::pastTheGrid(Replay &Run, unsigned Index, const Column &Mask,
                                 const Room &Around, Term &Count) {
   const Step &S = Run.step(Index);
-  const Column &Offset = Run.value(Run.Code.Steps[Index].Offset);
   for (const auto &[Axis, Rounded] : Around.Counts) {
     const int64_t Block = Run.threadId(0).Block[Axis];
     const auto Items = Values.valueOf(Count = Rounded.Count),
@@ -132,16 +152,19 @@ Column BoundsQuery::pastTheGrid(Replay &Run, unsigned Index, const Column &Mask,
         return Column::of(Mask,
                           Column::of(Loose.Index, *Items, std::equal_to()),
                           std::bit_and());
-    if (Group == Run.Given.Block[Axis] && Around.Start.is(0) &&
-        isIgnored(Run.Code, Bound, Count) &&
-        llvm::all_of(llvm::seq(Run.Threads), [&, Axis = Axis](size_t Lane) {
-          return !Mask[Lane] ||
-                 Offset[Lane] == S.Size * (Block * *Group +
-                                           Run.threadId(Lane).Thread[Axis]);
-        }))
-      return Column::of(Offset, Mask, [&](int64_t At, int64_t On) {
-        return On && At >= *Items * S.Size;
-      });
+    if (Group != Run.Given.Block[Axis] || !isIgnored(Run.Code, Bound, Count) ||
+        Run.Code.controlOf(Index).contains(
+            Run.Code.Kernel.BlockIdx[Axis].node()) ||
+        !growsAlong(Run, S.Offset, Axis))
+      continue;
+    Column Past;
+    Past.Lanes.resize(Run.Threads);
+    for (size_t Lane = 0; Lane < Run.Threads; ++Lane)
+      Past.Lanes[Lane] =
+          Mask[Lane] &&
+          Block * *Group + Run.threadId(Lane).Thread[Axis] >= *Items;
+    if (Past.collapse(); !Past.none())
+      return Past;
   }
   return 0;
 }
@@ -179,7 +202,8 @@ void BoundsQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
       return On &&
              (NoRoom || At < -Start || __int128(At) + Start + S.Size > End);
     });
-  if (Bad.none())
+  if (Bad.none() && !Around.Counts.empty() &&
+      Examined.insert({Index, Run.threadId(0).Block}).second)
     Bad = pastTheGrid(Run, Index, Mask, Around, Limit);
   if (Bad.none())
     return;

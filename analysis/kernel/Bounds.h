@@ -8,6 +8,7 @@
 #define CUDA_TIDY_ANALYSIS_KERNEL_BOUNDS_H
 
 #include "analysis/kernel/Trials.h"
+#include <set>
 
 namespace clang::tidy::cuda {
 
@@ -54,6 +55,7 @@ private:
   const Binding &Bound;
   const Witness &Values;
   std::map<const Object *, Measured> Rooms;
+  std::set<std::pair<unsigned, Dim3>> Examined;
 };
 
 } // namespace clang::tidy::cuda

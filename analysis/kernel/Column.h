@@ -21,8 +21,10 @@ enum Doubt : uint8_t {
   OnOwnData = 1 << 1,
   /// With one of those: it differs between threads.
   PerThread = 1 << 2,
+  /// It rests on a made-up result of which each thread has its own.
+  OnOwnElements = 1 << 3,
   /// It means nothing.
-  Untracked = 1 << 3,
+  Untracked = 1 << 4,
 };
 
 struct Column {

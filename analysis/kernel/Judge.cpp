@@ -272,13 +272,21 @@ void Judge::judgeRace(const Trial &Tried, const Sightings &Seen,
                       std::pair<unsigned, unsigned> Steps, Race Fault) {
   if (!isNew(Fault.Earlier.At, Fault.Later.At))
     return;
-  if (const Symbols Sizes = Launch.sizes();
-      !Sizes.empty() &&
-      llvm::none_of(std::array<int64_t, 2>{4096, Seen.Threads},
-                    [&](int64_t Size) {
-                      const Sightings *Again = varied(Tried, Sizes, Size);
-                      return Again && Again->Races.contains(Steps);
-                    }))
+  const Symbols Sizes = Launch.sizes();
+  bool IsTested = false, Stays = false;
+  for (const int64_t Size : {int64_t(4096), Seen.Threads}) {
+    // The host's conditions may allow no such sizes.
+    const auto Equal = Stays ? std::nullopt : Launch.vary(Tried, Sizes, Size);
+    if (!Equal || llvm::any_of(Sizes, [&](const Node *Symbol) {
+          return Equal->Values[Symbol] <
+                 std::min(Tried.Values[Symbol], WarpSize);
+        }))
+      continue;
+    const Sightings &Again = observe(*Equal);
+    IsTested |= Again.Result != Replay::Outcome::Trapped;
+    Stays = Again.Races.contains(Steps);
+  }
+  if (IsTested && !Stays)
     return;
   Symbols Shown = controlOf(Steps.first);
   Shown.insert_range(controlOf(Steps.second));

@@ -117,6 +117,9 @@ void Program::findOptions() {
     else if (T.kind() == Op::Equal && T.left().unconverted().isInput() &&
              T.right().constant())
       Options.try_emplace(T.left().unconverted().node(), *T.right().constant());
+    else if (T.kind() == Op::Equal && T.left().isBoolean() &&
+             T.right().unconverted().isInput())
+      Options.try_emplace(T.right().unconverted().node(), 1);
     else if (T.kind() != Op::Convert && T.kind() != Op::Opaque)
       for (const Node *Operand : Shared->Operands)
         if (const Term Part =
@@ -162,8 +165,15 @@ Program::Program(const Summary &Kernel) : Kernel(Kernel) {
   }
   findTests();
   findOptions();
+  std::vector<Term> Tests;
+  for (unsigned At = 0; At < Terms.size(); ++At)
+    if (const Term &T = Terms[At].Formula;
+        T.kind() >= Op::Less && T.kind() <= Op::Max && !T.dependsOn(FromData))
+      Tests.push_back(T);
+  Compared = supportOf(Tests, /*Control=*/false);
   TestsData = llvm::any_of(Kernel.Steps, [](const Step &S) {
-    return S.Guard.dependsOn(FromData) || S.Again.dependsOn(FromData);
+    return S.Guard.dependsOn(FromData) || S.Again.dependsOn(FromData) ||
+           (S.Offset.dependsOn(FromData) && S.Target->Where == Space::Shared);
   });
   for (const auto &[Number, Given] : llvm::enumerate(Kernel.Inputs))
     InputNumbers[Given.Own.Number.node()] = Number;

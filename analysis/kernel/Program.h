@@ -58,8 +58,10 @@ struct Program {
   /// The inputs that are flags or modes and not sizes, each with a value that
   /// the kernel expects.
   llvm::MapVector<const Node *, int64_t> Options;
+  /// The inputs that some comparison, minimum or maximum depends on.
+  Symbols Compared;
   llvm::DenseMap<const Node *, unsigned> InputNumbers;
-  /// Some guard depends on data.
+  /// Some guard, or place in shared memory, depends on data.
   bool TestsData = false;
 
 private:

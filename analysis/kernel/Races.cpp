@@ -16,7 +16,11 @@ void RaceQuery::conflict(Replay &Run, Touch Earlier, int16_t Thread) {
     return;
   const Access &Before = Accesses[Earlier.Index], &After = Accesses.back();
   // A test of the kernel's own results may single out one thread.
-  if (Before.Phase != After.Phase || (Before.Contrived && After.Contrived))
+  if (Before.Phase != After.Phase || (Before.Picked && After.Picked))
+    return;
+  // One list of indices may be a permutation.
+  if (Before.Scattered && After.Scattered &&
+      Run.Code.Steps[Before.Index].Offset == Run.Code.Steps[After.Index].Offset)
     return;
   // Within a warp, only a value that is passed on with no precaution counts.
   if (Earlier.Thread / WarpSize == Thread / WarpSize &&
@@ -73,6 +77,11 @@ void RaceQuery::write(Replay &Run, Array &In, Slot &At, int16_t Thread,
   const auto Value =
       Stored.Doubts & Untracked ? std::nullopt : std::optional(Stored[Thread]);
   const bool IsSame = Value && Value == At.Held;
+  if (Now.Scattered && At.Write.Thread != Nobody &&
+      At.Write.Index == Mine.Index) {
+    At.Write = Mine;
+    return;
+  }
   if (At.Write.Thread != Nobody && At.Write.Index == Mine.Index) {
     // Several threads in one statement: harmless if they store one value, and
     // a test of data may be meant to pick just one.
@@ -89,7 +98,7 @@ void RaceQuery::write(Replay &Run, Array &In, Slot &At, int16_t Thread,
   // made-up results, are alike because they are the same.
   const bool Tells = !Stored.Doubts || (Run.Given.Data == Filling::Mixed &&
                                         !(Stored.Doubts & OnOwnData));
-  if (IsSame && Tells) {
+  if (IsSame && Tells && !Now.Scattered) {
     if (At.Write.Thread != Thread && Accesses[At.Write.Index].Phase == Phase)
       At.Write.Thread = Several;
     return;
@@ -109,14 +118,17 @@ void RaceQuery::record(Replay &Run, unsigned Index, const Column &Offset,
   Array &In = Arrays[S.Target];
   if (!In.Granule && S.Size)
     In.Granule = S.Size % 4 ? S.Size % 2 ? 1 : 2 : 4;
-  In.UnseenWrites |= Writes && Mask.Doubts;
-  if (Offset.Doubts || (Mask.Doubts & Untracked) || S.Size <= 0 ||
+  In.UnseenWrites |= Writes && (Mask.Doubts || Offset.Doubts);
+  // Whatever a list of indices is meant to hold, it can hold a zero.
+  const bool IsPlaced = !Offset.Doubts || (Run.Given.Data == Filling::Zeros &&
+                                           !(Offset.Doubts & Untracked));
+  if (!IsPlaced || (Mask.Doubts & Untracked) || S.Size <= 0 ||
       S.Size % In.Granule || S.Size > 64) {
     In.UnseenWrites |= Writes;
     return;
   }
   Accesses.push_back({Index, Phase, WarpPhase, S.How, Mask.Doubts,
-                      Mask.isContrived(),
+                      bool(Mask.Doubts & OnOwnElements), bool(Offset.Doubts),
                       S.Where.At->getType().isVolatileQualified()});
   const int64_t Extent = S.Target->DynamicShared
                              ? MaxOffset
@@ -170,8 +182,10 @@ void RaceQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
     break;
   case Step::AsyncWait:
     // A copy may land at any time until its thread has waited for it.
+    Awaited = S.Size == AllButOldest ? Awaited + 1
+                                     : std::max(Awaited, Groups - S.Size);
     llvm::erase_if(InFlight, [&](const Copy &Pending) {
-      const bool IsDone = Pending.Group + S.Size < Groups;
+      const bool IsDone = Pending.Group < Awaited;
       if (IsDone && !Mask.Doubts)
         record(Run, Pending.Index, Pending.Offset, Pending.Mask);
       return IsDone;

@@ -49,10 +49,13 @@ private:
     unsigned Phase, WarpPhase;
     AccessKind Kind;
     uint8_t Doubts;
-    bool Contrived, Volatile;
+    /// Its threads, or its slots, are picked by data.
+    bool Picked, Scattered;
+    bool Volatile;
   };
   struct Copy {
-    unsigned Index, Group;
+    unsigned Index;
+    int64_t Group;
     Column Offset, Mask;
   };
 
@@ -64,7 +67,9 @@ private:
   void conflict(Replay &Run, Touch Earlier, int16_t Thread);
 
   const bool BlockGuessed;
-  unsigned Phase = 0, WarpPhase = 0, Groups = 0;
+  unsigned Phase = 0, WarpPhase = 0;
+  /// Of asynchronous copies: the groups committed, and those waited for.
+  int64_t Groups = 0, Awaited = 0;
   bool UnseenWrites = false;
   std::optional<unsigned> LastBarrier;
   llvm::SmallDenseMap<const Object *, Array, 4> Arrays;

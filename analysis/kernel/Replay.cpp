@@ -145,7 +145,8 @@ void Replay::compute(unsigned Position, Column &Result) {
     if (IsUniform)
       Result.Lanes.truncate(1);
     else
-      Result.Doubts |= PerThread;
+      Result.Doubts |=
+          PerThread | (Result.Doubts & OnOwnData ? OnOwnElements : 0);
   }
   if (!T.isBoolean())
     return;

@@ -244,7 +244,7 @@ std::vector<Trial> Trials::plan(bool Thorough) {
         return Bound.toHost()(Choice).isUnknown();
       }))
     for (const Filling Data :
-         {Filling::Large, Filling::Zeros, Filling::Negative})
+         {Filling::Zeros, Filling::Large, Filling::Negative})
       All.push_back({All.front().Values, 1, Data, All.front().IsPlain});
   return All;
 }

@@ -36,18 +36,18 @@ static std::optional<Value> callGroup(Machine &M, Invocation &Call) {
        M.peek(Call.This.value_or(Call.arg(0)), M.Context.LongLongTy)
            .Number.is(BlockMark));
   auto Volume = [](const auto &Dim) { return Dim[0] * Dim[1] * Dim[2]; };
-  auto Linear = [](const auto &Index, const auto &Dim) {
-    return (Index[2] * Dim[1] + Index[1]) * Dim[0] + Index[0];
-  };
-  const Term PerBlock = Volume(Shape.BlockDim),
-             InBlock = Linear(Shape.ThreadIdx, Shape.BlockDim);
+  const Term PerBlock = Volume(Shape.BlockDim), InBlock = Shape.rank();
   Term Size, Rank;
   if (IsBlock) {
     Size = PerBlock;
     Rank = InBlock;
   } else if (Kind == "grid_group") {
     Size = PerBlock * Volume(Shape.GridDim);
-    Rank = Linear(Shape.BlockIdx, Shape.GridDim) * PerBlock + InBlock;
+    Rank = ((Shape.BlockIdx[2] * Shape.GridDim[1] + Shape.BlockIdx[1]) *
+                Shape.GridDim[0] +
+            Shape.BlockIdx[0]) *
+               PerBlock +
+           InBlock;
   } else if (const auto *Tile =
                  dyn_cast_or_null<ClassTemplateSpecializationDecl>(Group);
              Tile && Kind == "thread_block_tile") {

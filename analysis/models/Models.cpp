@@ -11,7 +11,8 @@ namespace clang::tidy::cuda {
 static const ModelEntry *findModel(const FunctionDecl *Callee) {
   static const llvm::StringMap<const ModelEntry *> Registry = [] {
     llvm::StringMap<const ModelEntry *> All;
-    for (const auto Part : {basicModels(), containerModels(), groupModels()})
+    for (const auto Part : {basicModels(), containerModels(), groupModels(),
+                            matrixModels(), pipelineModels()})
       for (const ModelEntry &Entry : Part)
         All[Entry.Name] = &Entry;
     return All;

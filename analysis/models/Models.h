@@ -43,6 +43,8 @@ private:
 ArrayRef<ModelEntry> basicModels();
 ArrayRef<ModelEntry> containerModels();
 ArrayRef<ModelEntry> groupModels();
+ArrayRef<ModelEntry> matrixModels();
+ArrayRef<ModelEntry> pipelineModels();
 /// For the library functions that have no entry.
 std::optional<Value> callIntrinsic(Machine &M, Invocation &Call);
 void accessOperands(Machine &M, const Invocation &Call);

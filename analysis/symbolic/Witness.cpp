@@ -164,7 +164,7 @@ std::vector<int64_t> WitnessSearch::candidates(unsigned Symbol,
                llvm::is_contained({Op::Rem, Op::Div, Op::And}, Kind)) {
       Add(Now / Unit * Unit, 0);
       Add((Now / Unit + 1) * Unit, 0);
-      Add(Now + 8, 0);
+      Add(Now + std::min<__int128>(Unit / 2, 8), 0);
     } else if (!Type.Signed && Kind != Op::Mul) {
       // Where it wraps.
       Add(__int128(Type.max()) - Results[At] + Now, 1);
