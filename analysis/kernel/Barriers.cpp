@@ -27,10 +27,9 @@ void BarrierQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
 }
 
 bool BarrierQuery::hasTeams() const {
-  return PartlyOrdered || llvm::any_of(Found, [&](const Partial &Other) {
-           return Column::of(Other.Mask, Found.front().Mask, std::bit_and())
-               .none();
-         });
+  return llvm::any_of(Found, [&](const Partial &Other) {
+    return Column::of(Other.Mask, Found.front().Mask, std::bit_and()).none();
+  });
 }
 
 llvm::MapVector<unsigned, DivergentBarrier>
@@ -43,7 +42,7 @@ BarrierQuery::faults(size_t Threads) const {
   };
   // Whole warps that wait at different barriers are a producer and a consumer.
   llvm::MapVector<unsigned, DivergentBarrier> Faults;
-  if (!hasTeams() || llvm::any_of(Found, SplitsAWarp))
+  if ((!hasTeams() && !PartlyOrdered) || llvm::any_of(Found, SplitsAWarp))
     for (const Partial &Barrier : Found)
       Faults.insert({Barrier.Index, Barrier.Fault});
   return Faults;

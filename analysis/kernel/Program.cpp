@@ -171,10 +171,14 @@ Program::Program(const Summary &Kernel) : Kernel(Kernel) {
         T.kind() >= Op::Less && T.kind() <= Op::Max && !T.dependsOn(FromData))
       Tests.push_back(T);
   Compared = supportOf(Tests, /*Control=*/false);
-  TestsData = llvm::any_of(Kernel.Steps, [](const Step &S) {
-    return S.Guard.dependsOn(FromData) || S.Again.dependsOn(FromData) ||
-           (S.Offset.dependsOn(FromData) && S.Target->Where == Space::Shared);
-  });
+  for (const Step &S : Kernel.Steps) {
+    TestsData |= S.Guard.dependsOn(FromData) || S.Again.dependsOn(FromData);
+    if (S.Target && S.Target->Where == Space::Shared) {
+      SharedSizes[S.Target] |= S.Size;
+      Scatters |= S.Offset.dependsOn(FromData | FromLoop) &&
+                  (S.Offset.dependsOn(FromData) || TestsData);
+    }
+  }
   for (const auto &[Number, Given] : llvm::enumerate(Kernel.Inputs))
     InputNumbers[Given.Own.Number.node()] = Number;
 }

@@ -58,11 +58,13 @@ struct Program {
   /// The inputs that are flags or modes and not sizes, each with a value that
   /// the kernel expects.
   llvm::MapVector<const Node *, int64_t> Options;
+  /// For each shared array, the union of the bits of its accesses' sizes.
+  llvm::SmallDenseMap<const Object *, uint64_t, 4> SharedSizes;
   /// The inputs that some comparison, minimum or maximum depends on.
   Symbols Compared;
   llvm::DenseMap<const Node *, unsigned> InputNumbers;
-  /// Some guard, or place in shared memory, depends on data.
-  bool TestsData = false;
+  /// Some guard depends on data, or some place in shared memory does.
+  bool TestsData = false, Scatters = false;
 
 private:
   void findLoops();

@@ -116,14 +116,11 @@ void RaceQuery::record(Replay &Run, unsigned Index, const Column &Offset,
   const Step &S = Run.step(Index);
   const bool Writes = S.How != AccessKind::Read;
   Array &In = Arrays[S.Target];
-  if (!In.Granule && S.Size)
-    In.Granule = S.Size % 4 ? S.Size % 2 ? 1 : 2 : 4;
   In.UnseenWrites |= Writes && (Mask.Doubts || Offset.Doubts);
   // Whatever a list of indices is meant to hold, it can hold a zero.
   const bool IsPlaced = !Offset.Doubts || (Run.Given.Data == Filling::Zeros &&
                                            !(Offset.Doubts & Untracked));
-  if (!IsPlaced || (Mask.Doubts & Untracked) || S.Size <= 0 ||
-      S.Size % In.Granule || S.Size > 64) {
+  if (!IsPlaced || (Mask.Doubts & Untracked) || S.Size <= 0 || S.Size > 64) {
     In.UnseenWrites |= Writes;
     return;
   }
@@ -133,7 +130,8 @@ void RaceQuery::record(Replay &Run, unsigned Index, const Column &Offset,
   const int64_t Extent = S.Target->DynamicShared
                              ? MaxOffset
                              : S.Target->Extent.constant().value_or(MaxOffset);
-  const unsigned Shift = llvm::Log2_64(In.Granule);
+  const unsigned Shift =
+      llvm::countr_zero(Run.Code.SharedSizes.lookup(S.Target) | 4);
   auto ForEachSlot = [&](size_t Thread, auto Visit) {
     const int64_t At = Offset[Thread];
     In.Misfits |= BlockGuessed && (At < 0 || At >= Extent);
@@ -167,6 +165,9 @@ void RaceQuery::record(Replay &Run, unsigned Index, const Column &Offset,
 
 void RaceQuery::onStep(Replay &Run, unsigned Index, const Column &Mask) {
   const Step &S = Run.step(Index);
+  // Once some threads wait apart, the order of the text tells nothing.
+  if ((IsLost |= S.Is == Step::Order && !Run.allRunningAreHere(Mask)))
+    return;
   switch (S.Is) {
   case Step::AsyncCopy:
   case Step::Access:

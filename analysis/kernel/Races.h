@@ -41,7 +41,6 @@ private:
   };
   struct Array {
     std::vector<Slot> Slots;
-    int64_t Granule = 0;
     bool Misfits = false, UnseenWrites = false;
   };
   struct Access {
@@ -70,7 +69,7 @@ private:
   unsigned Phase = 0, WarpPhase = 0;
   /// Of asynchronous copies: the groups committed, and those waited for.
   int64_t Groups = 0, Awaited = 0;
-  bool UnseenWrites = false;
+  bool UnseenWrites = false, IsLost = false;
   std::optional<unsigned> LastBarrier;
   llvm::SmallDenseMap<const Object *, Array, 4> Arrays;
   std::vector<Access> Accesses;

@@ -38,14 +38,14 @@ static uint64_t mix(uint64_t A, uint64_t B) {
   return Spread ^ Spread >> 32;
 }
 
-int64_t Replay::datum(uint64_t Key, IntType Type, bool IsReal) const {
+static int64_t datum(Filling Data, uint64_t Key, IntType Type, bool IsReal) {
   // Half of mixed data are the small numbers that code tests for. Integers
   // are often counts or indices, so they are not negative.
-  const int64_t Value = Given.Data == Filling::Zeros      ? 0
-                        : Given.Data == Filling::Negative ? -1
-                        : Given.Data == Filling::Large    ? 1001
-                        : Key & 4 ? int64_t(Key & 3) - IsReal
-                                  : Key >> 48;
+  const int64_t Value = Data == Filling::Zeros      ? 0
+                        : Data == Filling::Negative ? -1
+                        : Data == Filling::Large    ? 1001
+                        : Key & 4                   ? int64_t(Key & 3) - IsReal
+                                                    : Key >> 48;
   return Type.wrap(Type.Signed ? Value : std::abs(Value));
 }
 
@@ -68,7 +68,8 @@ void Replay::computeSymbol(const Node *Symbol, Column &Result) const {
     Result = Found->second;
   else if (Symbol->Sources == FromCaller)
     Result = {
-        std::clamp(datum(mix(Code.InputNumbers.lookup(Symbol), 0), {}, false),
+        std::clamp(datum(Given.Data, mix(Code.InputNumbers.lookup(Symbol), 0),
+                         {}, false),
                    Symbol->Low, Symbol->High),
         OnFreeData};
   else
@@ -133,11 +134,14 @@ void Replay::compute(unsigned Position, Column &Result) {
         As([Type](uint64_t Value) { return Type.wrap(Value); });
     });
   } else {
+    const bool IsUniform = llvm::all_equal(L.Lanes) && llvm::all_equal(R.Lanes);
+    const Filling Data = Given.Data == Filling::Large && !IsUniform
+                             ? Filling::Mixed
+                             : Given.Data;
     Result.combine(L, R, [&](int64_t A, int64_t B) {
-      return datum(mix(mix(Shared->Number, A), B), Type,
+      return datum(Data, mix(mix(Shared->Number, A), B), Type,
                    T.kind() == Op::Opaque || B);
     });
-    const bool IsUniform = llvm::all_equal(L.Lanes) && llvm::all_equal(R.Lanes);
     if (T.kind() == Op::Load)
       Result.Doubts |= holdsFreeData(Shared->Number) ? OnFreeData : OnOwnData;
     else if (!Result.Doubts)

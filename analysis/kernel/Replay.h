@@ -24,7 +24,12 @@ namespace clang::tidy::cuda {
 using Dim3 = std::array<int64_t, 3>;
 
 /// What buffers are taken to hold.
-enum class Filling : uint8_t { Mixed, Zeros, Negative, Large };
+enum class Filling : uint8_t {
+  Mixed,
+  Zeros,
+  Negative,
+  Large, ///< Only what all threads read alike, such as a count.
+};
 
 /// One launch with nothing left unknown.
 struct Setting {
@@ -77,7 +82,6 @@ private:
   void compute(unsigned Position, Column &Result);
   void computeSymbol(const Node *Symbol, Column &Result) const;
   void computeSelect(const Tape::Entry &Choice, Column &Result);
-  int64_t datum(uint64_t Key, IntType Type, bool IsReal) const;
   void runSteps(unsigned First, unsigned End);
   Column maskOf(unsigned Guard);
   void moveTo(const Dim3 &Block);

@@ -230,6 +230,11 @@ std::vector<Trial> Trials::plan(bool Thorough) {
       All.push_back(std::move(*Found));
   };
   Add(attempt(Everyday, false));
+  auto Fill = [&](Filling Data) {
+    All.push_back({All.front().Values, 1, Data, All.front().IsPlain});
+  };
+  if (Code.Scatters && Thorough && !All.empty())
+    Fill(Filling::Zeros);
   const Symbols Sizes = sizes();
   if (!Sizes.empty() && (Thorough || All.empty())) {
     if (Sizes.size() > 1)
@@ -243,9 +248,8 @@ std::vector<Trial> Trials::plan(bool Thorough) {
   if (Code.TestsData || llvm::any_of(Code.Choices, [&](const Term &Choice) {
         return Bound.toHost()(Choice).isUnknown();
       }))
-    for (const Filling Data :
-         {Filling::Zeros, Filling::Large, Filling::Negative})
-      All.push_back({All.front().Values, 1, Data, All.front().IsPlain});
+    llvm::for_each(
+        std::array{Filling::Large, Filling::Zeros, Filling::Negative}, Fill);
   return All;
 }
 

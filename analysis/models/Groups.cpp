@@ -11,8 +11,10 @@ namespace clang::tidy::cuda {
 static std::optional<Value> callGroup(Machine &M, Invocation &Call) {
   const ThreadShape &Shape = *M.shape();
   const StringRef Name = nameOf(Call.Callee);
-  // A block carries a mark, which survives its conversion to a thread_group.
-  constexpr int64_t BlockMark = 1;
+  // A group carries a mark, which survives its conversion to a thread_group.
+  constexpr int64_t BlockMark = 1, WarpMark = 2;
+  if (Name == "tiled_partition" && Call.Args.size() == 2)
+    M.poke(Call.Result, 8, Term(WarpMark));
   if (Name == "this_thread_block")
     M.poke(Call.Result, 8, Term(BlockMark));
   if (llvm::is_contained({"this_thread_block", "this_grid", "tiled_partition",
@@ -30,11 +32,11 @@ static std::optional<Value> callGroup(Machine &M, Invocation &Call) {
       Subject ? Subject->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
               : nullptr;
   const StringRef Kind = nameOf(Group);
-  const bool IsBlock =
-      Kind == "thread_block" ||
-      (Kind == "thread_group" &&
-       M.peek(Call.This.value_or(Call.arg(0)), M.Context.LongLongTy)
-           .Number.is(BlockMark));
+  const Term Mark =
+      Kind == "thread_group"
+          ? M.peek(Call.This.value_or(Call.arg(0)), M.Context.LongLongTy).Number
+          : Term();
+  const bool IsBlock = Kind == "thread_block" || Mark.is(BlockMark);
   auto Volume = [](const auto &Dim) { return Dim[0] * Dim[1] * Dim[2]; };
   const Term PerBlock = Volume(Shape.BlockDim), InBlock = Shape.rank();
   Term Size, Rank;
@@ -77,7 +79,7 @@ static std::optional<Value> callGroup(Machine &M, Invocation &Call) {
   }
   if (IsBlock && Name == "sync")
     M.onSync(Sync::Barrier, Call.Site);
-  else if (Kind == "coalesced_group" ||
+  else if (Kind == "coalesced_group" || Mark.is(WarpMark) ||
            (Kind == "thread_block_tile" && Size.constant() <= WarpSize))
     M.onSync(Sync::WarpBarrier, Call.Site);
   else

@@ -1,4 +1,4 @@
-//===--- Pipelines.cpp - A thread's asynchronous copies -------------------===//
+//===--- Pipelines.cpp - Asynchronous copies and barriers in memory -------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -78,8 +78,22 @@ static Result copyAsync(Machine &M, Invocation &Call) {
   return Value();
 }
 
+static Result initBarrier(Machine &M, Invocation &Call) {
+  M.onAccess(Call.arg(0), 8, AccessKind::Write, Call.Site, {});
+  return Value();
+}
+
+/// Whatever else a barrier in memory does, it must have been set up.
+static Result useBarrier(Machine &M, Invocation &Call) {
+  if (Call.This && !isa<CXXConstructorDecl>(Call.Callee))
+    M.onAccess(*Call.This, 8, AccessKind::Read, Call.Site, {});
+  return std::nullopt;
+}
+
 ArrayRef<ModelEntry> pipelineModels() {
   static constexpr ModelEntry Entries[] = {
+      {"cuda::init", initBarrier, ModelEntry::Device},
+      {"cuda::barrier::*", useBarrier, ModelEntry::Device},
       {"cuda::make_pipeline", makePipeline, ModelEntry::Device},
       {"cuda::pipeline::*", callPipeline, ModelEntry::Device},
       {"cuda::pipeline_consumer_wait_prior", waitPrior, ModelEntry::Device},
