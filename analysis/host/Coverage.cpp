@@ -29,7 +29,9 @@ std::vector<Coverage> coverageOf(Unit &TU) {
   };
   for (const Body *Code : TU.functions())
     if (isKernel(Code->Function))
-      Note(Code->Function, Coverage::Extent::Unlaunched);
+      Note(Code->Function, Code->Function->isDependentContext()
+                               ? Coverage::Extent::Uninstantiated
+                               : Coverage::Extent::Unlaunched);
   for (const Launch &L : TU.get<Pointers>().Launches)
     if (isKernel(L.Kernel) && TU.userBodyOf(L.Kernel))
       Note(L.Kernel, Coverage::Extent::Full);

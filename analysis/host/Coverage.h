@@ -16,7 +16,9 @@ namespace clang::tidy::cuda {
 struct Coverage {
   /// Where several runs meet one function, the greatest stands.
   enum class Extent : uint8_t {
-    /// No launch is in sight, so its buffers' bounds are not known.
+    /// A template that nothing instantiates, so it was not followed.
+    Uninstantiated,
+    /// It was judged with a guessed launch, and so without its buffers' bounds.
     Unlaunched,
     Full,
     CutShort

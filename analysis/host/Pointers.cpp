@@ -25,6 +25,17 @@ static bool callsCuda(const Body &Code) {
          });
 }
 
+/// Whether \p Class is one of \p Classes, or has one as a base or a member.
+static bool contains(const CXXRecordDecl *Class,
+                     const llvm::DenseSet<const DeclContext *> &Classes) {
+  auto Holds = [&](const auto &Part) {
+    return contains(Part->getType()->getAsCXXRecordDecl(), Classes);
+  };
+  return Class && Class->hasDefinition() && !isLibrary(Class) &&
+         (Classes.contains(Class) || llvm::any_of(Class->fields(), Holds) ||
+          llvm::any_of(llvm::make_pointer_range(Class->bases()), Holds));
+}
+
 HostPlan::HostPlan(Unit &TU, Kernels &Device, Pointers &Facts)
     : Facts(Facts), Device(Device) {
   PerThreadStreams = TU.PP.isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
@@ -51,7 +62,16 @@ HostPlan::HostPlan(Unit &TU, Kernels &Device, Pointers &Facts)
     if (isa<CXXMethodDecl>(Code->Function))
       Classes.insert(Code->Function->getParent());
   for (const Body *Code : TU.functions())
-    if (Classes.contains(Code->Function->getParent()) &&
+    if ((Classes.contains(Code->Function->getParent()) ||
+         // The compiler's own constructors are in no function's list of
+         // callers.
+         llvm::any_of(Code->Calls,
+                      [&](const Body::Call &Call) {
+                        const auto *Made =
+                            dyn_cast_or_null<CXXConstructorDecl>(Call.Callee);
+                        return Made && Made->isDefaulted() &&
+                               contains(Made->getParent(), Classes);
+                      })) &&
         runsOnHost(Code->Function) && Relevant.insert(Code).second)
       Work.push_back(Code);
   while (!Work.empty()) {

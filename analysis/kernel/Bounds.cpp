@@ -95,18 +95,23 @@ static std::vector<LooseGuard> looseGuards(Replay &Run, const Step &S) {
   return Found;
 }
 
-/// Whether the kernel is told \p Count, and never compares with it. One that
-/// knows of the last item may be given room for padding.
+/// Whether the kernel is told \p Count or its factors, and never compares with
+/// it. One that knows of the last item may be given room for padding.
 static bool isIgnored(const Program &Code, const Binding &Bound,
                       const Term &Count) {
+  Symbols Missing = symbolsOf(Count);
   bool IsGiven = false;
-  for (const Input &Given : Code.Kernel.Inputs)
-    if (const Node *Symbol = Given.Own.Number.node();
-        Symbol && areEqual(Bound.Numbers.lookup(Symbol), Count)) {
-      if (Code.Compared.contains(Symbol))
-        return false;
-      IsGiven = true;
-    }
+  for (const Input &Given : Code.Kernel.Inputs) {
+    const Node *Symbol = Given.Own.Number.node();
+    const Term Number = Bound.Numbers.lookup(Symbol);
+    const bool IsCount = Symbol && areEqual(Number, Count);
+    if (!IsCount && !symbolsOf(Count).contains(Number.unconverted().node()))
+      continue;
+    if (Code.Compared.contains(Symbol))
+      return false;
+    Missing.remove(Number.unconverted().node());
+    IsGiven |= IsCount || Missing.empty();
+  }
   return IsGiven;
 }
 

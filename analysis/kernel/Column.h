@@ -23,8 +23,10 @@ enum Doubt : uint8_t {
   PerThread = 1 << 2,
   /// It rests on a made-up result of which each thread has its own.
   OnOwnElements = 1 << 3,
+  /// Data are part of it, and did not only choose between exact values.
+  HoldsData = 1 << 4,
   /// It means nothing.
-  Untracked = 1 << 4,
+  Untracked = 1 << 5,
 };
 
 struct Column {

@@ -234,8 +234,14 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
   for (const Node *Symbol : Causes)
     if (!IsFree(Symbol) && !NoRoom)
       Others.insert(Symbol);
+  // A grid that is rounded up to any block size is meant for any.
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (const auto Rounded = asRoundUp(Launch.Bound.grid(Axis));
+        Rounded && Rounded->Count.dependsOn(AnyInput))
+      Others.remove(Rounded->Group.node());
   if (!staysWhatever(Tried, Others, [&](const Sightings &Again) {
-        return Again.Bounds.Overruns.contains(Index);
+        return Again.Bounds.Overruns.contains(Index) ||
+               Again.Bounds.Wraps.contains(Index);
       }))
     return;
   Causes.remove_if([&](const Node *Symbol) {

@@ -18,9 +18,8 @@ void RaceQuery::conflict(Replay &Run, Touch Earlier, int16_t Thread) {
   // A test of the kernel's own results may single out one thread.
   if (Before.Phase != After.Phase || (Before.Picked && After.Picked))
     return;
-  // One list of indices may be a permutation.
-  if (Before.Scattered && After.Scattered &&
-      Run.Code.Steps[Before.Index].Offset == Run.Code.Steps[After.Index].Offset)
+  // Lists of indices may be made so that they never meet.
+  if (Before.Scattered && After.Scattered)
     return;
   // Within a warp, only a value that is passed on with no precaution counts.
   if (Earlier.Thread / WarpSize == Thread / WarpSize &&
@@ -118,8 +117,9 @@ void RaceQuery::record(Replay &Run, unsigned Index, const Column &Offset,
   Array &In = Arrays[S.Target];
   In.UnseenWrites |= Writes && (Mask.Doubts || Offset.Doubts);
   // Whatever a list of indices is meant to hold, it can hold a zero.
-  const bool IsPlaced = !Offset.Doubts || (Run.Given.Data == Filling::Zeros &&
-                                           !(Offset.Doubts & Untracked));
+  const bool IsPlaced =
+      !(Offset.Doubts & Untracked) &&
+      (!(Offset.Doubts & HoldsData) || Run.Given.Data == Filling::Zeros);
   if (!IsPlaced || (Mask.Doubts & Untracked) || S.Size <= 0 || S.Size > 64) {
     In.UnseenWrites |= Writes;
     return;

@@ -71,7 +71,7 @@ void Replay::computeSymbol(const Node *Symbol, Column &Result) const {
         std::clamp(datum(Given.Data, mix(Code.InputNumbers.lookup(Symbol), 0),
                          {}, false),
                    Symbol->Low, Symbol->High),
-        OnFreeData};
+        OnFreeData | HoldsData};
   else
     Result = {0, Untracked};
 }
@@ -146,6 +146,7 @@ void Replay::compute(unsigned Position, Column &Result) {
       Result.Doubts |= holdsFreeData(Shared->Number) ? OnFreeData : OnOwnData;
     else if (!Result.Doubts)
       Result.Doubts = IsUniform ? OnOwnData : Untracked;
+    Result.Doubts |= HoldsData;
     if (IsUniform)
       Result.Lanes.truncate(1);
     else
@@ -155,6 +156,7 @@ void Replay::compute(unsigned Position, Column &Result) {
   if (!T.isBoolean())
     return;
   Result.collapse();
+  Result.Doubts &= ~HoldsData;
   if (isComparison(T.kind()) && Result.Doubts && !Result.isUniform())
     Result.Doubts |= PerThread;
   if (!Slopes.empty() && !Result.Doubts)

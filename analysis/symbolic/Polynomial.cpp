@@ -106,18 +106,43 @@ bool alwaysExceeds(const Term &Size, const Term &Limit) {
          });
 }
 
+/// Whether \p Whole is \p Guess, by its values around a few multiples.
+static bool behavesAs(const Term &Whole, const RoundUp &Guess) {
+  const int64_t Group = Guess.Group.constant().value_or(8);
+  return Guess.Count.node() && Group > 1 && Group < INT16_MAX &&
+         llvm::all_of(
+             std::array{Group - 1, Group, Group + 1, 5 * Group, 6 * Group - 1},
+             [&](int64_t Count) {
+               return Rewriter([&](const Term &Part) -> std::optional<Term> {
+                        if (Part.same(Guess.Count) || Part.same(Guess.Group))
+                          return Part.same(Guess.Count) ? Count : Group;
+                        return std::nullopt;
+                      })(Whole)
+                   .is(llvm::divideCeil(Count, Group));
+             });
+}
+
 std::optional<RoundUp> asRoundUp(const Term &Whole) {
-  const Term T = Whole.unconverted();
-  if (T.kind() != Op::Div)
-    return std::nullopt;
-  const Term Sum = T.left().unconverted(), Group = T.right().unconverted();
-  // The count is a leading part of the sum, however the rest is bracketed.
-  for (Term Part = Sum; Part.kind() == Op::Add || Part.kind() == Op::Sub;
-       Part = Part.left().unconverted())
-    for (const Term &Count : {Part.left(), Part.right()})
-      if (constantDifference(Sum, Count + Group) == -1)
-        return RoundUp{Count.unconverted(), Group};
-  return std::nullopt;
+  std::optional<RoundUp> Found;
+  unsigned Visited = 0;
+  forEachNode(Whole, [&](const Node *Shared) {
+    const Term T = Term::of(Shared);
+    if (Found || T.kind() != Op::Div)
+      return !Found && ++Visited < 16;
+    // The count is what is divided, or a leading part of that sum.
+    const Term Sum = T.left().unconverted(), Group = T.right().unconverted();
+    llvm::SmallVector<Term, 8> Counts{Sum};
+    for (Term Part = Sum; Part.kind() == Op::Add || Part.kind() == Op::Sub;
+         Part = Part.left().unconverted())
+      Counts.append({Part.left().unconverted(), Part.right().unconverted()});
+    for (const Term &Count : Counts)
+      if (!Found && (T.same(Whole.unconverted())
+                         ? constantDifference(Sum, Count + Group) == -1
+                         : behavesAs(Whole, {Count, Group})))
+        Found = {Count, Group};
+    return false;
+  });
+  return Found;
 }
 
 } // namespace clang::tidy::cuda

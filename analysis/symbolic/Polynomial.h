@@ -22,7 +22,8 @@ inline bool areEqual(const Term &A, const Term &B) {
 /// symbols. False unless the two are made of the same quantities.
 bool alwaysExceeds(const Term &Size, const Term &Limit);
 
-/// A division that rounds up, as in `(Count + Group - 1) / Group`.
+/// A division that rounds up, as in `(Count + Group - 1) / Group` or
+/// `Count / Group + (Count % Group != 0)`.
 struct RoundUp {
   Term Count, Group;
 };

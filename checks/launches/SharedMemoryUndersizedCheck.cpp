@@ -23,8 +23,8 @@ private:
 } // namespace
 
 void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
-  // The launches that leave one access without room are one fault.
-  llvm::MapVector<SourceLocation, Finding> ByAccess;
+  // The launches that are given one variable for their size are one fault.
+  llvm::MapVector<SourceLocation, Finding> BySize;
   for (const OutOfBounds &Overrun : TU.get<Pointers>().threads().Overruns) {
     if (!Overrun.Buffer.DynamicShared || Overrun.BeforeStart ||
         !Overrun.When.Launched)
@@ -58,12 +58,13 @@ void SharedMemoryUndersizedCheck::analyze(Unit &TU) {
       Fix.wrapOperand(L.SharedArgument, "", " * " + SizeOf);
       F.suggest(say("the size is in bytes: multiply by '{0}'", SizeOf), Fix);
     }
-    if (auto [First, IsNew] =
-            ByAccess.insert({Overrun.Access.At->getExprLoc(), F});
+    const VarDecl *Size = variableOf(L.SharedArgument);
+    if (auto [First, IsNew] = BySize.insert(
+            {Size ? Size->getLocation() : L.Where.At->getEndLoc(), F});
         !IsNew)
       First->second.include(F);
   }
-  for (const Finding &F : llvm::make_second_range(ByAccess))
+  for (const Finding &F : llvm::make_second_range(BySize))
     report(F);
 }
 

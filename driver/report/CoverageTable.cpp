@@ -42,10 +42,14 @@ void CoverageTable::print(raw_ostream &OS) const {
          << (Row.IsKernel ? "kernel '" : "function '") << Row.Name
          << "' was cut short: " << Row.Reason << "\n";
   const size_t Whole = count(true, Full), Unseen = count(true, Unlaunched),
-               Cut = count(true, CutShort);
-  OS << counted(Whole + Unseen + Cut, "kernel") << ": " << number(Whole)
-     << " analysed in full, " << number(Unseen) << " with no launch in sight, "
-     << number(Cut) << " cut short\n";
+               Cut = count(true, CutShort),
+               Unused = count(true, Uninstantiated);
+  OS << counted(Whole + Unseen + Cut + Unused, "kernel") << ": "
+     << number(Whole) << " analysed in full, " << number(Unseen)
+     << " with no launch in sight, " << number(Cut) << " cut short";
+  if (Unused)
+    OS << ", " << number(Unused) << " never instantiated";
+  OS << "\n";
 }
 
 } // namespace clang::tidy::cuda::driver

@@ -81,7 +81,7 @@ TEST_F(ApiHeaders, HaveTheTablesPositions) {
            {"src", "srcDevice", "srcHost", "symbol", "args", "pHost"});
     Expect(Row.Bytes, {"size", "bytesize", "count", "ByteCount", "width",
                        "Width", "WidthInBytes", "sharedMem", "sharedMemBytes",
-                       "value", "val", "N"});
+                       "value", "val", "N", "bytes"});
     Expect(Row.Kind, {"kind", "attr", "attrib", "flags"});
     Expect(Row.Stream, {"stream", "hStream"});
     Expect(Row.Symbol, {"symbol"});

@@ -221,6 +221,13 @@ TEST_F(Terms, RoundingUpIsRecognised) {
                   ->Count.same(N));
   EXPECT_TRUE(asRoundUp(Term::apply(Op::Div, N * N + Block - 1, Block))
                   ->Count.same(N * N));
+  const Term Whole = Term::apply(Op::Div, N, Block),
+             Rest = Term::apply(Op::Rem, N, Block);
+  for (const Term &Blocks :
+       {Term::select(Rest, Whole + 1, Whole), Whole + Rest.isNonZero(),
+        Term::apply(Op::Div, N - 1, Block) + 1})
+    EXPECT_TRUE(asRoundUp(Blocks)->Count.same(N));
+  EXPECT_FALSE(asRoundUp(Whole + 1));
   EXPECT_FALSE(asRoundUp(Term::apply(Op::Div, N + 256, 256)));
 }
 

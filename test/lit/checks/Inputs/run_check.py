@@ -31,7 +31,8 @@ def diagnostics(output: str, file: Path, level: str) -> list[tuple[int, str]]:
 
 def compare(source: str, output: str, file: Path, check: str) -> list[str]:
     problems = []
-    warnings = [w for w in diagnostics(output, file, "warning") if f"[{check}]" in w[1]]
+    names = tuple(f"[{name}]" for name in check.split(","))
+    warnings = [w for w in diagnostics(output, file, "warning") if w[1].endswith(names)]
     found = {"WARN": warnings, "NOTE": diagnostics(output, file, "note")}
     for number, line in enumerate(source.splitlines(), 1):
         for kind, text in re.findall(r"// (WARN|NOTE): (.*?)(?= // |$)", line):
