@@ -191,6 +191,9 @@ public:
   uint64_t Steps = 0, MaxSteps = 0;
   bool outOfSteps() const { return Steps > MaxSteps || Objects.isFull(); }
   llvm::DenseMap<const VarDecl *, Object *> Globals;
+  /// What bytes that were never stored gave when they were read, by their
+  /// object, offset, size and epoch.
+  std::map<std::tuple<unsigned, int64_t, int64_t, unsigned>, Value> Inputs;
   /// Whether the pointer to an object that may not exist is set.
   llvm::DenseMap<const Object *, Term> NonNull;
 
@@ -230,6 +233,9 @@ private:
   Contents joinContents(const Object &O, const Contents *A, const Contents *B,
                         Join &How);
   void joinRest(State &Into, const State &From);
+  /// What \p Side, which has no such \p Cell, is known to hold there.
+  const Value *recall(const Object &O, const Contents &Side,
+                      const Contents::Cell &Cell) const;
   void expose(const Object &O);
   void collectScalars(const Value &Address, QualType Type, int64_t Offset,
                       SmallVectorImpl<Contents::Cell> &Found);
@@ -284,6 +290,7 @@ private:
                const Stmt *LoopBody, const Expr *Step);
   void runGotoLoop(ArrayRef<Stmt *> Region);
   void repeat(Loop &L);
+  Term foresee(const Loop &L);
   void iterate(Loop &L, bool Test);
   void runToFixpoint(Loop &L, const State *Previous);
 
@@ -292,7 +299,6 @@ private:
   /// What the handlers of the innermost `try` may find.
   State *Unwound = nullptr;
   unsigned CallDepth = 0, LoopDepth = 0, Nesting = 0, Stops = 0;
-  std::map<std::tuple<unsigned, int64_t, unsigned>, Value> Inputs;
   /// The comparison that was evaluated last, and its result.
   std::pair<const BinaryOperator *, Term> LastTest;
 };

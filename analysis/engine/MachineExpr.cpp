@@ -48,6 +48,18 @@ static const Expr *unwrap(const Expr *E) {
   }
 }
 
+/// After a value that did not compile, Clang goes on counting from the last.
+static bool isSound(const EnumConstantDecl *Enumerator) {
+  const ASTContext &Context = Enumerator->getASTContext();
+  return !Context.getDiagnostics().hasErrorOccurred() ||
+         llvm::none_of(
+             cast<EnumDecl>(Enumerator->getDeclContext())->enumerators(),
+             [](const EnumConstantDecl *Any) {
+               return Any->isInvalidDecl() || !Any->getInitExpr() ||
+                      Any->getInitExpr()->containsErrors();
+             });
+}
+
 static bool isBuiltInPlace(QualType Type) {
   return Type->isRecordType() || Type->isArrayType();
 }
@@ -109,7 +121,9 @@ Value Machine::dispatch(const Expr *E) {
     if (const auto *Var = dyn_cast<VarDecl>(Ref->getDecl()))
       return variable(Var);
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Ref->getDecl()))
-      return Term(Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
+      return isSound(Enumerator)
+                 ? Term(Enumerator->getInitVal().extOrTrunc(64).getSExtValue())
+                 : Term();
     if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
         Binding && Binding->getBinding() && !Binding->getHoldingVar())
       return evaluate(Binding->getBinding());

@@ -13,6 +13,7 @@ namespace clang::tidy::cuda {
 
 /// A loop whose state still changes after this many rounds is given up.
 static constexpr unsigned MaxWidenings = 24;
+static constexpr uint64_t MaxUnrolledSteps = 400;
 
 struct Machine::Loop {
   const Stmt *Whole, *Declaration;
@@ -62,13 +63,17 @@ void Machine::runToFixpoint(Loop &L, const State *Previous) {
   // Each round saved here is saved many times over in a nest of loops.
   SmallVector<const Stmt *, 4> Parts{L.Condition, L.Inside, L.Step};
   llvm::append_range(Parts, L.Region);
-  if (!Previous || LoopDepth > 1)
+  if (!Previous || LoopDepth > 1) {
+    llvm::SmallPtrSet<const Decl *, 8> Inner;
     for (const Stmt *Part : Parts)
       forEachStmt(Part, [&](const Stmt *S) {
+        if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+          Inner.insert_range(Declarations->decls());
         if (const VarDecl *Var = variableOf(assignedBy(S));
-            Var && Top->Variables.contains(Var))
+            Var && !Inner.contains(Var) && Top->Variables.contains(Var))
           General.seed(variable(Var), Var->getType().getNonReferenceType());
       });
+  }
 
   State Exits = std::exchange(L.Break.Arrived, State());
   const State Returned = Top->Returned;
@@ -103,6 +108,41 @@ void Machine::runToFixpoint(Loop &L, const State *Previous) {
   L.Break.Arrived = std::move(Exits);
 }
 
+/// Whether \p Inside goes through a small array of a thread's own numbers, such
+/// as coordinates, whose elements can be followed only one by one.
+static bool walksOwnArray(const Stmt *Inside) {
+  return anyStmt(Inside,
+                 [](const Stmt *S) {
+                   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
+                   const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+                   const Expr *Base =
+                       Subscript ? Subscript->getBase()->IgnoreParenImpCasts()
+                       : Call && Call->getOperator() == OO_Subscript
+                           ? Call->getArg(0)
+                           : nullptr;
+                   const VarDecl *Var = variableOf(Base);
+                   return Base && !Base->getType()->isPointerType() &&
+                          (!Var ||
+                           (Var->hasLocalStorage() && !isShared(Var))) &&
+                          (cast<Expr>(S)->getType()->isIntegerType() ||
+                           cast<Expr>(S)->getType()->isPointerType());
+                 }) &&
+         !anyStmt(Inside,
+                  [](const Stmt *S) { return isa<ForStmt, WhileStmt>(S); });
+}
+
+/// The value of the test of \p L, if a look at it changes nothing.
+Term Machine::foresee(const Loop &L) {
+  if (!Now.Live || !L.Condition || L.Declaration ||
+      L.Condition->HasSideEffects(Context))
+    return {};
+  const std::function<void()> Undo = onRound();
+  const llvm::SaveAndRestore Unchanged(Now, Now);
+  const Term Again = truthOf(evaluate(L.Condition));
+  Undo();
+  return Again;
+}
+
 /// Runs \p L until all paths have left it.
 void Machine::repeat(Loop &L) {
   // The host's first rounds are run as they are, since they often differ from
@@ -119,17 +159,13 @@ void Machine::repeat(Loop &L) {
     iterate(L, /*Test=*/true);
     Undecided += Now.Route != Previous->Route;
   }
+  if (OnDevice && foresee(L).is(1) && walksOwnArray(L.Inside))
+    for (const uint64_t Start = Steps;
+         Steps - Start < MaxUnrolledSteps && foresee(L).is(1);)
+      iterate(L, /*Test=*/true);
   // The loop may be over, with nothing left to widen.
-  if (Now.Live && L.Condition && !L.Declaration &&
-      !L.Condition->HasSideEffects(Context)) {
-    const std::function<void()> Undo = onRound();
-    State Before = Now;
-    const Term Again = truthOf(evaluate(L.Condition));
-    Now = std::move(Before);
-    Undo();
-    if (Again.is(0))
-      merge(L.Break.Arrived, std::exchange(Now, State()));
-  }
+  if (foresee(L).is(0))
+    merge(L.Break.Arrived, std::exchange(Now, State()));
   if (Now.Live)
     runToFixpoint(L, Previous ? &*Previous : nullptr);
 }

@@ -80,7 +80,8 @@ Value Machine::readUnknown(const Value &Address, QualType Type,
   const Contents *Known = Now.Memory.find(*Address.Target);
   const unsigned Epoch = Known ? Known->Epoch : 0;
   auto [Entry, IsNew] =
-      Inputs.try_emplace({Address.Target->Id, *Offset, Epoch});
+      Inputs.try_emplace({Address.Target->Id, *Offset,
+                          Type->isReferenceType() ? 8 : bytesOf(Type), Epoch});
   if (IsNew) {
     const bool IsCallers =
         !Epoch && !Address.Target->Fresh &&
@@ -101,6 +102,12 @@ Value Machine::readUnknown(const Value &Address, QualType Type,
     }
   }
   return Entry->second;
+}
+
+const Value *Machine::recall(const Object &O, const Contents &Side,
+                             const Contents::Cell &Cell) const {
+  const auto Found = Inputs.find({O.Id, Cell.Offset, Cell.Size, Side.Epoch});
+  return Found == Inputs.end() ? nullptr : &Found->second;
 }
 
 Value Machine::peek(const Value &Address, QualType Type,

@@ -204,6 +204,9 @@ Contents Machine::joinContents(const Object &O, const Contents *A,
         if (Side == B)
           continue;
         Held = joinValues(Cell.Held, Twin->Held, How);
+      } else if (const Value *Read = recall(O, *Other, Cell)) {
+        Held = Side == A ? joinValues(Held, *Read, How)
+                         : joinValues(*Read, Held, How);
       } else if (IsUndefined(Other)) {
         Held.MaybeNull = Held.Target;
       } else if (Other->AnyPointer.Target && Held.Target) {

@@ -110,6 +110,12 @@ Contents Machine::Widening::coverContents(const Object &O,
   for (Contents::Cell Cell : After.Cells) {
     if (twinOf(Before, Cell.Offset, Cell.Size))
       continue;
+    if (const Value *Read = M.recall(O, Before, Cell); Read && !O.Fresh) {
+      const Value Last = std::exchange(Cell.Held, *Read);
+      coverCell(O, Cell, Last);
+      Result.Cells.push_back(Cell);
+      continue;
+    }
     // What was never defined is read only after a round has defined it.
     if (WasUndefined && Cell.Held.Target && !M.OnDevice) {
       Cell.Held.MaybeNull = Changed = true;

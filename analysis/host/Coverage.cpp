@@ -19,7 +19,9 @@ std::vector<Coverage> coverageOf(Unit &TU) {
     const FunctionDecl *Function = patternOf(Instance);
     const SourceLocation Loc = SM.getExpansionLoc(Function->getLocation());
     const auto [Entry, IsNew] = All.try_emplace(Function);
-    if (IsNew || Entry->second.Reached < Reached)
+    if (IsNew || Entry->second.Reached < Reached ||
+        (Reached == Coverage::Extent::Refused &&
+         Entry->second.Reached == Coverage::Extent::Full))
       Entry->second = {Function->getQualifiedNameAsString(),
                        SM.getFilename(Loc).str(),
                        SM.getExpansionLineNumber(Loc),
@@ -37,7 +39,10 @@ std::vector<Coverage> coverageOf(Unit &TU) {
       Note(L.Kernel, Coverage::Extent::Full);
   for (const auto &[Function, Why] : TU.get<Pointers>().shortfalls())
     if (Function && !isLibrary(Function))
-      Note(Function, Coverage::Extent::CutShort, describe(Why));
+      Note(Function,
+           Why == Shortfall::Trap ? Coverage::Extent::Refused
+                                  : Coverage::Extent::CutShort,
+           describe(Why));
   const auto Rows = llvm::make_second_range(All);
   return {Rows.begin(), Rows.end()};
 }

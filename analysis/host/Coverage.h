@@ -20,6 +20,8 @@ struct Coverage {
     Uninstantiated,
     /// It was judged with a guessed launch, and so without its buffers' bounds.
     Unlaunched,
+    /// Each trial trapped, as device code may in a parse of the host's side.
+    Refused,
     Full,
     CutShort
   };

@@ -150,6 +150,7 @@ void HostRun::launch(Launch L, const Value &Grid, const Value &Block,
     std::tie(L.OptIn, L.OptInCall) = Found->second;
   if (UnknownOptIn)
     L.OptIn = {};
+  L.ArgumentCount = ArgumentCount.node();
   enqueue(Stream);
   const Launch &Recorded = Facts.Launches.emplace_back(std::move(L));
 

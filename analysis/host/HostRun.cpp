@@ -26,6 +26,8 @@ void HostRun::run(const Body &Root) {
   EnteredHere.insert(&Root);
   Invocation Call{.Callee = Root.Function,
                   .This = unknownOf(Context.VoidPtrTy, FromCaller)};
+  if (Root.Function->isMain())
+    Call.Args.push_back(ArgumentCount = Terms.symbol(FromCaller, 1, INT32_MAX));
   enter(Root, Call);
   settleOptIns(FirstLaunch);
 }

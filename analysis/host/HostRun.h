@@ -103,6 +103,7 @@ private:
   HostPlan &Plan;
   Pointers &Facts;
   const Body *Start = nullptr;
+  Term ArgumentCount;
   llvm::DenseSet<const Body *> EnteredHere;
   llvm::DenseMap<const FunctionDecl *, std::pair<Term, Occurrence>> OptIns;
   /// The streams that we saw created, and whether each is non-blocking.

@@ -122,8 +122,12 @@ Binding::Binding(const Summary &Kernel, const Launch &L,
 void Binding::useDefaults() {
   // Whether \p Side brings in a number from outside that \p Test says nothing
   // about: a clamp such as `n > 64 ? 64 : n` is no default.
-  auto Overrides = [](const Term &Side, const Term &Test) {
+  auto Overrides = [&](const Term &Side, const Term &Test) {
     const Symbols Tested = symbolsOf(Test);
+    // Nor is the first round of a loop that grows to a size.
+    if (Test.kind() == Op::Less &&
+        !(Launched && Tested.contains(Launched->ArgumentCount)))
+      return false;
     return llvm::any_of(symbolsOf(Side), [&](const Node *Symbol) {
       return (Symbol->Sources & (FromText | FromHidden)) &&
              !Tested.contains(Symbol);

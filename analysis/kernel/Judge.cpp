@@ -21,6 +21,7 @@ namespace clang::tidy::cuda {
 static constexpr uint64_t ThoroughWork = 20'000'000, MaxWork = 100'000'000;
 
 static constexpr size_t MaxShapes = 8;
+static constexpr int64_t SmallestSize = 8;
 /// For one trial. Races are costly to look for, and seldom differ by block.
 static constexpr size_t MaxBlocks = 16, MaxRaceBlocks = 5;
 
@@ -227,6 +228,13 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
       llvm::any_of(Direct, [&](const Node *Symbol) {
         return !IsFree(Symbol) && !Sizes.contains(Symbol);
       }))
+    return;
+  // Nor need it work for sizes that are next to nothing.
+  if (llvm::any_of(
+          Tried.Values.ingredientsOf(Seen.Limit), [&](const Node *Size) {
+            return !Launch.isOption(Size) && Size->Sources != FromRound &&
+                   Tried.Values[Size] < SmallestSize;
+          }))
     return;
   // Code that moves vectors may assume that its sizes are multiples of them.
   if (!Own.empty() && !Fault.Guard && S.Size > 4 && Fault.Offset < Fault.Extent)

@@ -40,6 +40,8 @@ struct Launch {
   /// no opt-in, and unknown if there may be one.
   Term OptIn = 0;
   Occurrence OptInCall;
+  /// The first parameter of `main`, if that is where the launch comes from.
+  const Node *ArgumentCount = nullptr;
 
   std::optional<int64_t> blockThreads() const;
   std::optional<int64_t> totalThreads() const;

@@ -95,8 +95,8 @@ Value SummaryRun::readUnknown(const Value &Address, QualType Type,
     return Terms.make(
         Op::Load, intTypeOf(Type), {Address.Number, Type->isFloatingType()},
         memoryNumber(*Target, IsIntact ? 0 : 1 + Writes.lookup(Target)));
-  auto [Entry, IsNew] = Read.try_emplace(
-      {Target->Id, Offset.value_or(-1), IsPointer ? 0 : bytesOf(Type)});
+  auto [Entry, IsNew] = Inputs.try_emplace(
+      {Target->Id, Offset.value_or(-1), IsPointer ? 8 : bytesOf(Type), 0});
   if (!IsNew)
     return Entry->second;
   const bool IsOneOfMany = !Offset || Target->Blurred;
@@ -133,9 +133,10 @@ void SummaryRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,
   Result.WritesUnseen |= Changes && !Target;
   if (!Target || !E)
     return;
-  // A thread's own memory matters only where an index may leave it.
+  // A thread's own memory, or a constant, matters only where an index may leave
+  // it.
   if (const auto Extent = Target->Extent.constant();
-      Target->Where == Space::Local &&
+      (Target->Where == Space::Local || Target->Initial) &&
       (!Extent || Address.Number.isUnknown() || Address.Number.is(0) ||
        (Address.Number.low() >= 0 && Address.Number.high() <= *Extent - Size)))
     return;

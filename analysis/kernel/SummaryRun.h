@@ -47,7 +47,6 @@ private:
   llvm::DenseMap<Path, Term> Guards;
   /// The objects that hold what the launch put there, until they are written.
   llvm::DenseSet<const Object *> Given;
-  std::map<std::tuple<unsigned, int64_t, int64_t>, Value> Read;
   llvm::SmallDenseMap<const Object *, unsigned, 8> Writes;
   Symbols Polled;
   /// The first step of each round that is being run.

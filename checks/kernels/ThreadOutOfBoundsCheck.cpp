@@ -37,7 +37,7 @@ static std::string describe(const OutOfBounds &Overrun) {
   const Object &Held = Overrun.Buffer;
   // Through a cast, the access's own unit would mislead.
   const int64_t Unit =
-      Held.Element.isNull()
+      Held.Element.isNull() || (Held.IsVariable && Held.Element->isRecordType())
           ? Overrun.ElementSize
           : sizeOf(Context, Context.getBaseElementType(Held.Element))
                 .value_or(Overrun.ElementSize);

@@ -23,7 +23,8 @@ void CoverageTable::add(const Coverage &Function) {
 size_t CoverageTable::count(bool IsKernel, Coverage::Extent Reached) const {
   return llvm::count_if(
       llvm::make_second_range(Rows), [&](const Coverage &Row) {
-        return Row.IsKernel == IsKernel && Row.Reached == Reached;
+        return Row.IsKernel == IsKernel &&
+               (Row.Reached == Refused ? CutShort : Row.Reached) == Reached;
       });
 }
 
@@ -37,7 +38,7 @@ std::string CoverageTable::cutShort() const {
 
 void CoverageTable::print(raw_ostream &OS) const {
   for (const Coverage &Row : llvm::make_second_range(Rows))
-    if (Row.Reached == CutShort)
+    if (Row.Reached == CutShort || Row.Reached == Refused)
       OS << Row.File << ":" << Row.Line << ": "
          << (Row.IsKernel ? "kernel '" : "function '") << Row.Name
          << "' was cut short: " << Row.Reason << "\n";
