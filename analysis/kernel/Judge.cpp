@@ -175,9 +175,14 @@ const Sightings *Judge::varied(const Trial &From, const Symbols &Varied,
 bool Judge::staysWhatever(const Trial &From, const Symbols &Varied,
                           llvm::function_ref<bool(const Sightings &)> Shows) {
   bool IsTested = Varied.empty();
+  // Nor may the condition that the trial was made for hold them back.
+  Trial Free = From;
+  if (llvm::any_of(symbolsOf(From.Goal),
+                   [&](const Node *Symbol) { return Varied.contains(Symbol); }))
+    Free.Goal = 1;
   for (const int64_t Size : {1, 4096, 1024, 256, 64, 16, 1 << 20})
     if (const Sightings *Again =
-            Varied.empty() ? nullptr : varied(From, Varied, Size)) {
+            Varied.empty() ? nullptr : varied(Free, Varied, Size)) {
       if (!Shows(*Again))
         return false;
       IsTested = true;
