@@ -218,6 +218,10 @@ const std::optional<Toolkit> &Translator::toolkitFor(const Draft &D) {
   return Entry->second;
 }
 
+static bool isInstalled(StringRef Path) {
+  return Path.contains("/site-packages/") || Path.contains("/dist-packages/");
+}
+
 /// Moves the flags into the result, and makes system folders of the toolkit's.
 void Translator::sortIncludeDirs(Draft &D) {
   Compile &C = D.Result;
@@ -244,7 +248,9 @@ void Translator::sortIncludeDirs(Draft &D) {
     bool IsToolkit = Known->second && !isWithin(C.File, Directory);
     if (IsToolkit)
       C.ToolkitDirs.push_back(Directory);
-    if (IsSystem || IsToolkit)
+    // An installed package is a library, whichever flag names it.
+    const bool IsPackage = isInstalled(Directory) && !isInstalled(C.File);
+    if (IsSystem || IsToolkit || IsPackage)
       C.Arguments.push_back("-isystem" + Directory);
     else if (!llvm::is_contained(C.IncludeDirs, Directory))
       C.IncludeDirs.push_back(Directory);

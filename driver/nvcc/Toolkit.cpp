@@ -98,48 +98,76 @@ std::optional<Toolkit> Toolkit::of(StringRef Nvcc) {
 }
 
 /// NVIDIA's wheels in the Python environment at \p Prefix.
-static std::optional<Toolkit> findWheels(StringRef Prefix) {
-  for (const std::string &Python : versionsIn(Prefix + "/lib", "python3"))
-    for (const char *Packages :
-         {"/site-packages/nvidia", "/dist-packages/nvidia"})
-      if (auto Found = Toolkit::at(Python + Packages))
-        return Found;
-  return std::nullopt;
+static std::string variable(StringRef Name) {
+  return llvm::sys::Process::GetEnv(Name).value_or("");
+}
+
+Strings pythonPackageDirs(StringRef Project) {
+  Strings Found, Prefixes;
+  for (const std::string Given = variable("PYTHONPATH");
+       const StringRef Folder : llvm::split(Given, ':'))
+    if (!Folder.empty())
+      Found.push_back(absolutePath(Folder));
+  llvm::append_values(Prefixes, variable("VIRTUAL_ENV"),
+                      variable("CONDA_PREFIX"));
+  if (!Project.empty())
+    for (const char *Name : {"/.venv", "/venv", "/env"})
+      Prefixes.push_back((Project + Name).str());
+  llvm::append_values(Prefixes, prefixOf(executablePath()).str(),
+                      prefixOf(locate("python3")).str(),
+                      variable("HOME") + "/.local", "/usr/local");
+  for (const std::string &Prefix : Prefixes)
+    for (const std::string &Python :
+         Prefix.empty() ? Strings() : versionsIn(Prefix + "/lib", "python3"))
+      for (const char *Packages : {"/site-packages", "/dist-packages"})
+        if (llvm::sys::fs::is_directory(Python + Packages))
+          Found.push_back(Python + Packages);
+  return Found;
+}
+
+std::string findPythonHeaders(StringRef Packages) {
+  const StringRef Python = path::parent_path(Packages);
+  // A virtual environment leaves the headers with the Python that made it.
+  const std::string Program = realPath(prefixOf(Python) + "/bin/python3");
+  for (const StringRef Version : {path::filename(Python), StringRef("python3")})
+    for (const StringRef Prefix : {prefixOf(Python), prefixOf(Program),
+                                   StringRef("/usr/local"), StringRef("/usr")})
+      for (const std::string &Folder :
+           versionsIn(Prefix + "/include", "python3"))
+        if (path::filename(Folder).starts_with(Version) &&
+            holds(Folder, "Python.h"))
+          return Folder;
+  return "";
 }
 
 std::optional<Toolkit> Toolkit::find() {
-  auto Variable = [](StringRef Name) {
-    return llvm::sys::Process::GetEnv(Name).value_or("");
-  };
   auto FirstOf = [](const Strings &Roots, auto Look) -> std::optional<Toolkit> {
     for (const std::string &Root : Roots)
       if (auto Found = Root.empty() ? std::nullopt : Look(Root))
         return Found;
     return std::nullopt;
   };
-  if (auto Found = FirstOf({Variable("CUDA_PATH"), Variable("CUDA_HOME"),
-                            Variable("CUDAToolkit_ROOT")},
+  if (auto Found = FirstOf({variable("CUDA_PATH"), variable("CUDA_HOME"),
+                            variable("CUDAToolkit_ROOT")},
                            at))
     return Found;
-  if (auto Found = FirstOf({Variable("CUDACXX"), "nvcc"}, of))
+  if (auto Found = FirstOf({variable("CUDACXX"), "nvcc"}, of))
     return Found;
-  Strings Roots = {Variable("CONDA_PREFIX"), "/usr/local/cuda", "/opt/cuda"};
+  Strings Roots = {variable("CONDA_PREFIX"), "/usr/local/cuda", "/opt/cuda"};
   llvm::append_range(Roots, versionsIn("/usr/local", "cuda-"));
   llvm::append_values(Roots, "/usr", dataPath("nvidia"));
   if (auto Found = FirstOf(Roots, at))
     return Found;
-  // A wheel of ours has its binary somewhere below the same `site-packages`.
   Roots.clear();
+  // Those that were installed with a wheel of ours come first.
   for (StringRef Above = prefixOf(executablePath()); !Above.empty();
        Above = path::parent_path(Above))
     if (Above.ends_with("-packages"))
-      Roots.push_back((Above + "/nvidia").str());
-  if (auto Found = FirstOf(Roots, at))
-    return Found;
-  return FirstOf({prefixOf(executablePath()).str(), Variable("VIRTUAL_ENV"),
-                  Variable("CONDA_PREFIX"), prefixOf(locate("python3")).str(),
-                  Variable("HOME") + "/.local", "/usr/local"},
-                 findWheels);
+      Roots.push_back(Above.str());
+  llvm::append_range(Roots, pythonPackageDirs());
+  return FirstOf(Roots, [](const std::string &Packages) {
+    return at(Packages + "/nvidia");
+  });
 }
 
 bool holdsToolkitHeaders(StringRef Directory) {

@@ -29,6 +29,12 @@ struct Toolkit {
   static std::optional<Toolkit> find();
 };
 
+/// The folders of Python's packages: those of the active environment, of one in
+/// \p Project, and of the usual places. Python is not run.
+Strings pythonPackageDirs(StringRef Project = "");
+/// The folder of the `Python.h` that goes with \p Packages, else of any.
+std::string findPythonHeaders(StringRef Packages);
+
 /// Whether \p Directory holds toolkit or CCCL headers.
 bool holdsToolkitHeaders(StringRef Directory);
 

@@ -135,14 +135,19 @@ const Strings &IncludeScanner::filesNamed(StringRef Name, StringRef Root) {
 }
 
 void IncludeScanner::guessFlags(Compile &Command, StringRef Root) {
+  Strings SystemDirs = Command.ToolkitDirs;
+  for (StringRef Flag : Command.Arguments)
+    if (Flag.consume_front("-isystem"))
+      SystemDirs.push_back(Flag.str());
+  // In order, so that files with the same libraries share their flags.
+  std::set<std::string> Missing;
   Reach Found =
       follow(Command, [&](const Include &I, StringRef From) -> std::string {
         // A project's header must not take the place of a system header.
         auto IsIn = [&](StringRef Directory) {
           return !fileAt(Directory, I.Name).empty();
         };
-        if (!path::has_extension(I.Name) ||
-            llvm::any_of(Command.ToolkitDirs, IsIn) ||
+        if (!path::has_extension(I.Name) || llvm::any_of(SystemDirs, IsIn) ||
             (!I.Quoted &&
              (IsIn("/usr/include") || IsIn(dataPath("clang/include")) ||
               I.Name == "omp.h" || StringRef(I.Name).starts_with("sys/"))))
@@ -153,11 +158,15 @@ void IncludeScanner::guessFlags(Compile &Command, StringRef Root) {
               (Best.empty() ||
                sharedDepth(File, From) > sharedDepth(Best, From)))
             Best = File;
-        if (!Best.empty())
+        if (Best.empty())
+          Missing.insert(I.Name);
+        else
           Command.IncludeDirs.push_back(
               Best.drop_back(I.Name.size() + 1).str());
         return Best.str();
       });
+  for (const std::string &Header : Missing)
+    Installed.provide(Command, Header, Root);
   for (const std::string &Switch : Found.CudaSwitches)
     if (llvm::none_of(Command.Arguments,
                       [&](StringRef Flag) { return Flag.contains(Switch); }))

@@ -7,7 +7,7 @@
 #ifndef CUDA_TIDY_DRIVER_PROJECT_INCLUDESCANNER_H
 #define CUDA_TIDY_DRIVER_PROJECT_INCLUDESCANNER_H
 
-#include "driver/nvcc/Compile.h"
+#include "driver/project/Libraries.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -27,7 +27,8 @@ public:
   /// What \p Command's file includes, directly or not.
   const Reach &reach(const Compile &Command);
 
-  /// Adds the `-I` folders under which the project has the headers that
+  /// Adds the folders under which the project, or a package, has the headers
+  /// that
   /// \p Command would not find, and defines its `CudaSwitches`. The project
   /// lies in \p Root.
   void guessFlags(Compile &Command, StringRef Root);
@@ -50,6 +51,7 @@ private:
   const std::string &fileAt(StringRef Directory, StringRef Name);
   const Strings &filesNamed(StringRef Name, StringRef Root);
 
+  Libraries Installed;
   llvm::StringMap<std::vector<Include>> Includes;
   llvm::StringMap<Strings> Defines;
   llvm::StringMap<std::string> Lookups;

@@ -112,10 +112,8 @@ Job Project::guessedJob(StringRef File, ArrayRef<const Database *> Databases) {
   if (IsCudaHeader && Command.CommandLine.size() == 1)
     Command.CommandLine.push_back("-xcu");
   Job Guessed = jobFor(Command);
-  // Flags that name include folders are taken to name them all.
-  Compile &C = Guessed.Work.Command;
-  if (Guessed.Failure.empty() && (!O.CompileFlags || C.IncludeDirs.empty()))
-    Scanner.guessFlags(C, Root);
+  if (Guessed.Failure.empty())
+    Scanner.guessFlags(Guessed.Work.Command, Root);
   return Guessed;
 }
 
@@ -175,6 +173,10 @@ Job Project::headerJob(StringRef Header, ArrayRef<const Database *> Databases) {
 }
 
 Expected<std::vector<Job>> Project::jobsFor(StringRef File) {
+  if (File.ends_with(".py") || File.ends_with(".ipynb"))
+    return std::vector{failedJob(
+        File,
+        "kernels in Python are not supported; cuda-tidy reads CUDA C++ files")};
   if (isFortranPath(File))
     return std::vector{failedJob(
         File, "CUDA Fortran is not supported; cuda-tidy reads CUDA C++")};

@@ -6,6 +6,7 @@
 
 #include "driver/report/Report.h"
 #include "clang-tidy/ClangTidy.h"
+#include "driver/project/Libraries.h"
 #include "llvm/Support/JSON.h"
 
 namespace clang::tidy::cuda::driver {
@@ -71,8 +72,12 @@ void Tally::add(const Job &J, const Result &R, ArrayRef<Finding> Shown) {
                    << "\n";
   } else if (const Finding *Error = R.firstError();
              Error && Partial.insert(J.file()).second) {
+    // Files with one cause share its cure.
+    const std::string Cure = cureFor(Error->Main.Text);
     say("error") << "'" << J.file()
                  << "' was only partly analysed: " << Error->Main.Text << "\n";
+    if (!Cure.empty() && Cures.insert(Cure).second)
+      say("note") << Cure << "\n";
   }
   for (const Coverage &Function : R.Covered)
     Covered.add(Function);

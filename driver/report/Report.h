@@ -37,7 +37,7 @@ public:
 
 private:
   CoverageTable Covered;
-  std::set<std::string> Files, Partial, Failed;
+  std::set<std::string> Files, Partial, Cures, Failed;
   unsigned Warnings = 0, WarningsAsErrors = 0, SafeFixes = 0, NoteFixes = 0,
            Silenced = 0;
 };

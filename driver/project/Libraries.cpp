@@ -1,0 +1,148 @@
+//===--- Libraries.cpp - Headers that come with Python's packages ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/project/Libraries.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace clang::tidy::cuda::driver {
+
+namespace path = llvm::sys::path;
+
+namespace {
+struct Package {
+  StringRef Name;
+  /// How the names of its headers begin.
+  std::vector<StringRef> Prefixes;
+  /// Its include folders, below `site-packages`.
+  std::vector<StringRef> Folders;
+  bool NeedsPython = false;
+};
+} // namespace
+
+/// Where two have a header, the first is the one to install.
+static ArrayRef<Package> packages() {
+  static const Package All[] = {
+      {"torch",
+       {"torch/", "ATen/", "c10/"},
+       {"torch/include", "torch/include/torch/csrc/api/include"},
+       true},
+      {"pybind11", {"pybind11/"}, {"pybind11/include"}, true},
+      {"torch", {"pybind11/"}, {"torch/include"}, true},
+      {"nanobind", {"nanobind/"}, {"nanobind/include"}, true},
+      {"numpy",
+       {"numpy/"},
+       {"numpy/_core/include", "numpy/core/include"},
+       true},
+      {"apache-tvm-ffi", {"tvm/ffi/", "dlpack/"}, {"tvm_ffi/include"}},
+      {"nvidia-cutlass",
+       {"cutlass/", "cute/"},
+       {"cutlass_library/source/include",
+        "cutlass_library/source/tools/util/include"}},
+      {"nvidia-nccl-cu13", {"nccl"}, {"nvidia/nccl/include"}},
+      {"nvidia-cudnn-cu13", {"cudnn"}, {"nvidia/cudnn/include"}},
+      {"nvidia-nvshmem-cu13", {"nvshmem"}, {"nvidia/nvshmem/include"}},
+  };
+  return All;
+}
+
+static bool mayHave(const Package &Candidate, StringRef Header) {
+  return llvm::any_of(Candidate.Prefixes, [&](StringRef Prefix) {
+    return Header.starts_with(Prefix);
+  });
+}
+
+static void addSystemDir(Compile &Command, const std::string &Directory) {
+  const std::string Flag = "-isystem" + Directory;
+  if (llvm::sys::fs::is_directory(Directory) &&
+      !llvm::is_contained(Command.Arguments, Flag))
+    Command.Arguments.push_back(Flag);
+}
+
+/// The flags in quotes that the Python scripts in \p Directory use to undo the
+/// builder's macros.
+const Strings &Libraries::flagsInScripts(StringRef Directory) {
+  static const llvm::Regex Flag("[\"'](-U__CUDA_NO_[A-Z0-9_]+)[\"']");
+  const auto [Entry, IsNew] = FlagsByFolder.try_emplace(Directory);
+  for (const std::string &File : IsNew ? listDirectory(Directory) : Strings()) {
+    if (path::extension(File) != ".py" || !llvm::sys::fs::is_regular_file(File))
+      continue;
+    const std::string Text =
+        llvm::expectedToOptional(readFile(File)).value_or("");
+    SmallVector<StringRef, 2> Found;
+    for (StringRef Line : llvm::split(Text, '\n'))
+      for (Line = Line.split('#').first;
+           Line.contains("-U__") && Flag.match(Line, &Found);
+           Line = Line.substr(Found[0].end() - Line.begin()))
+        Entry->second.push_back(Found[1].str());
+  }
+  return Entry->second;
+}
+
+/// As `torch.utils.cpp_extension` passes them. The user's own flags win.
+void Libraries::addPyTorchFlags(Compile &Command, StringRef Root) {
+  Strings Undone;
+  for (StringRef Folder = path::parent_path(Command.File);
+       !Folder.empty() && isWithin(Folder, Root);
+       Folder = path::parent_path(Folder))
+    llvm::append_range(Undone, flagsInScripts(Folder));
+  auto Add = [&](StringRef Word, const Twine &Flag) {
+    if (llvm::none_of(llvm::concat<std::string>(Command.Arguments, Undone),
+                      [&](StringRef Given) { return Given.contains(Word); }))
+      Command.Arguments.push_back(Flag.str());
+  };
+  Add("-std=", "-std=c++20");
+  Add("TORCH_EXTENSION_NAME", "-DTORCH_EXTENSION_NAME=extension");
+  Add("TORCH_API_INCLUDE_EXTENSION_H", "-DTORCH_API_INCLUDE_EXTENSION_H");
+  if (Command.isCuda())
+    for (const StringRef Macro :
+         {"__CUDA_NO_HALF_OPERATORS__", "__CUDA_NO_HALF_CONVERSIONS__",
+          "__CUDA_NO_BFLOAT16_CONVERSIONS__", "__CUDA_NO_HALF2_OPERATORS__",
+          "__CUDACC_RELAXED_CONSTEXPR__"})
+      Add(Macro, "-D" + Macro);
+}
+
+void Libraries::provide(Compile &Command, StringRef Header, StringRef Root) {
+  const auto [Entry, IsNew] = PackagesByRoot.try_emplace(Root);
+  if (IsNew)
+    Entry->second = pythonPackageDirs(Root);
+  const Strings &Installed = Entry->second;
+  if (Header == "Python.h")
+    addSystemDir(Command,
+                 findPythonHeaders(Installed.empty() ? "" : Installed.front()));
+  for (const Package &Candidate : packages())
+    for (const std::string &Packages : Installed) {
+      if (!mayHave(Candidate, Header) ||
+          llvm::none_of(Candidate.Folders, [&](StringRef Folder) {
+            return llvm::sys::fs::exists(Packages + "/" + Folder + "/" +
+                                         Header);
+          }))
+        continue;
+      for (const StringRef Folder : Candidate.Folders)
+        addSystemDir(Command, (Packages + "/" + Folder).str());
+      if (Candidate.NeedsPython)
+        addSystemDir(Command, findPythonHeaders(Packages));
+      if (Candidate.Prefixes.front() == "torch/")
+        addPyTorchFlags(Command, Root);
+      return;
+    }
+}
+
+std::string cureFor(StringRef Message) {
+  if (!Message.consume_front("'") || !Message.consume_back("' file not found"))
+    return "";
+  if (Message == "Python.h")
+    return "install Python's headers, such as the package 'python3-dev'";
+  for (const Package &Candidate : packages())
+    if (mayHave(Candidate, Message))
+      return ("run 'pip install " + Candidate.Name +
+              "', or activate the environment that has it")
+          .str();
+  return "give its folder with '-- -I FOLDER'";
+}
+
+} // namespace clang::tidy::cuda::driver

@@ -1,0 +1,34 @@
+//===--- Libraries.h - Headers that come with Python's packages -*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDA_TIDY_DRIVER_PROJECT_LIBRARIES_H
+#define CUDA_TIDY_DRIVER_PROJECT_LIBRARIES_H
+
+#include "driver/nvcc/Compile.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace clang::tidy::cuda::driver {
+
+/// Gives a file what the builder of a Python extension would.
+class Libraries {
+public:
+  /// Adds the flags of the package that has \p Header, if one is installed. The
+  /// project lies in \p Root.
+  void provide(Compile &Command, StringRef Header, StringRef Root);
+
+private:
+  void addPyTorchFlags(Compile &Command, StringRef Root);
+  const Strings &flagsInScripts(StringRef Directory);
+
+  llvm::StringMap<Strings> PackagesByRoot, FlagsByFolder;
+};
+
+/// What to do about the compile error \p Message, as a sentence, or nothing.
+std::string cureFor(StringRef Message);
+
+} // namespace clang::tidy::cuda::driver
+
+#endif // CUDA_TIDY_DRIVER_PROJECT_LIBRARIES_H
