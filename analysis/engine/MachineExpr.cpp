@@ -344,6 +344,11 @@ void Machine::initialize(const Value &Address, QualType Type, const Expr *E) {
              List && !List->isStringLiteralInit()) {
     initializeAggregate(Address, Type, List->inits(),
                         List->getInitializedFieldInUnion());
+  } else if (const auto *Braces = dyn_cast<CXXStdInitializerListExpr>(E)) {
+    const auto *Array =
+        Context.getAsConstantArrayType(Braces->getSubExpr()->getType());
+    poke(Address, 8, evaluate(Braces->getSubExpr()));
+    poke(Address.plus(8), 8, Array ? Term(Array->getSExtSize()) : Term());
   } else if (const auto *Parens = dyn_cast<CXXParenListInitExpr>(E)) {
     initializeAggregate(Address, Type, Parens->getInitExprs(),
                         Parens->getInitializedFieldInUnion());

@@ -43,7 +43,7 @@ struct Value {
 
   Value() = default;
   Value(Term Number, Object *Target = nullptr)
-      : Number(std::move(Number)), Target(Target) {}
+      : Number(Number), Target(Target) {}
   bool isNull() const { return !Target && !Function && Number.is(0); }
   Value plus(const Term &Bytes) const;
 };

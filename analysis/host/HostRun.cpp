@@ -170,7 +170,7 @@ void HostRun::touch(const Value &Address, bool Writes, const Expr *E,
 void HostRun::handOn(const Value &Address, const Expr *E) {
   if (Pointer Used = snapshot(Address, E); Used.Freed && E)
     Facts.Accesses.push_back(
-        {.Where = here(E), .Used = std::move(Used), .HandedOn = true});
+        {.Where = here(E), .Used = Used, .HandedOn = true});
 }
 
 void HostRun::onAccess(const Value &Address, int64_t Size, AccessKind Kind,

@@ -49,7 +49,7 @@ void HostRun::enqueue(const Value &Stream) {
 void HostRun::addPending(Transfer Work) {
   Work.Device = Now.Device;
   if (!Work.Buffer.Target->Blurred && Now.Pending.size() < MaxPending)
-    Now.Pending.push_back(std::move(Work));
+    Now.Pending.push_back(Work);
 }
 
 /// Follows "API synchronization behavior" in the runtime's reference.

@@ -33,7 +33,7 @@ Value SummaryRun::addInput(Input Made, const NamedDecl *Name) {
   } else if (const Node *Symbol = Made.Own.Number.node()) {
     Symbol->Name = nameOf(Name);
   }
-  return Result.Inputs.emplace_back(std::move(Made)).Own;
+  return Result.Inputs.emplace_back(Made).Own;
 }
 
 void SummaryRun::run(const Body &Kernel) {

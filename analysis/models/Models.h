@@ -45,6 +45,7 @@ ArrayRef<ModelEntry> containerModels();
 ArrayRef<ModelEntry> groupModels();
 ArrayRef<ModelEntry> matrixModels();
 ArrayRef<ModelEntry> pipelineModels();
+ArrayRef<ModelEntry> tensorModels();
 /// For the library functions that have no entry.
 std::optional<Value> callIntrinsic(Machine &M, Invocation &Call);
 void accessOperands(Machine &M, const Invocation &Call);

@@ -61,6 +61,9 @@ with tempfile.NamedTemporaryFile() as closed:
 if bound:
     config.available_features.add("permissions")
     config.substitutions.append(("%unprivileged", " ".join(drop)))
+if packages := os.environ.get("CUDA_TIDY_PYTORCH"):
+    config.available_features.add("pytorch")
+    config.substitutions.insert(0, ("%pytorch", packages))
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if config.sanitized:
