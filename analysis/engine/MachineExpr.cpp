@@ -6,6 +6,7 @@
 
 #include "analysis/engine/Machine.h"
 #include "clang/Basic/Stack.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::tidy::cuda {
@@ -48,16 +49,23 @@ static const Expr *unwrap(const Expr *E) {
   }
 }
 
-/// After a value that did not compile, Clang goes on counting from the last.
-static bool isSound(const EnumConstantDecl *Enumerator) {
+/// Clang drops a value that did not compile, and leaves only its `=`.
+static bool lostItsValue(const EnumConstantDecl *Enumerator) {
+  if (const Expr *Init = Enumerator->getInitExpr())
+    return Init->containsErrors();
   const ASTContext &Context = Enumerator->getASTContext();
-  return !Context.getDiagnostics().hasErrorOccurred() ||
+  const std::optional<Token> Next =
+      Lexer::findNextToken(Enumerator->getLocation(),
+                           Context.getSourceManager(), Context.getLangOpts());
+  return Enumerator->isInvalidDecl() || !Next || Next->is(tok::equal);
+}
+
+/// After a value that is lost, Clang goes on counting from the one before.
+static bool isSound(const EnumConstantDecl *Enumerator) {
+  return !Enumerator->getASTContext().getDiagnostics().hasErrorOccurred() ||
          llvm::none_of(
              cast<EnumDecl>(Enumerator->getDeclContext())->enumerators(),
-             [](const EnumConstantDecl *Any) {
-               return Any->isInvalidDecl() || !Any->getInitExpr() ||
-                      Any->getInitExpr()->containsErrors();
-             });
+             lostItsValue);
 }
 
 static bool isBuiltInPlace(QualType Type) {

@@ -362,7 +362,9 @@ Value HostRun::callApi(const Api &Row, Invocation &Call) {
       UnknownOptIn = true;
     } else {
       // Two different requests may be on different paths.
-      const Term Bytes = Call.arg(Row.Bytes).Number;
+      const Term Bytes = Call.arg(Row.Kind).Number.constant()
+                             ? Call.arg(Row.Bytes).Number
+                             : Term();
       auto [Entry, IsNew] = OptIns.try_emplace(
           Subject.Function->getCanonicalDecl(), Bytes, here(Call.Site));
       if (!IsNew && !Entry->second.first.same(Bytes))

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "driver/project/Libraries.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -63,22 +64,36 @@ static void addSystemDir(Compile &Command, const std::string &Directory) {
     Command.Arguments.push_back(Flag);
 }
 
-/// The flags in quotes that the Python scripts in \p Directory use to undo the
-/// builder's macros.
+/// The flags in quotes that undo the builder's macros, in the Python scripts of
+/// \p Directory and the modules below it that they import.
 const Strings &Libraries::flagsInScripts(StringRef Directory) {
   static const llvm::Regex Flag("[\"'](-U__CUDA_NO_[A-Z0-9_]+)[\"']");
   const auto [Entry, IsNew] = FlagsByFolder.try_emplace(Directory);
-  for (const std::string &File : IsNew ? listDirectory(Directory) : Strings()) {
-    if (path::extension(File) != ".py" || !llvm::sys::fs::is_regular_file(File))
+  if (!IsNew)
+    return Entry->second;
+  Strings Scripts = listDirectory(Directory);
+  const size_t Listed = Scripts.size();
+  llvm::StringSet<> Seen;
+  for (size_t I = 0; I < Scripts.size(); ++I) {
+    const std::string File = Scripts[I];
+    if (path::extension(File) != ".py" || !Seen.insert(File).second ||
+        !llvm::sys::fs::is_regular_file(File))
       continue;
     const std::string Text =
         llvm::expectedToOptional(readFile(File)).value_or("");
     SmallVector<StringRef, 2> Found;
-    for (StringRef Line : llvm::split(Text, '\n'))
-      for (Line = Line.split('#').first;
-           Line.contains("-U__") && Flag.match(Line, &Found);
+    for (StringRef Line : llvm::split(Text, '\n')) {
+      Line = Line.split('#').first.trim();
+      if (I < Listed &&
+          (Line.consume_front("from ") || Line.consume_front("import "))) {
+        std::string Module = Line.split(' ').first.ltrim('.').str();
+        llvm::replace(Module, '.', '/');
+        Scripts.push_back((Directory + "/" + Module + ".py").str());
+      }
+      for (; Line.contains("-U__") && Flag.match(Line, &Found);
            Line = Line.substr(Found[0].end() - Line.begin()))
         Entry->second.push_back(Found[1].str());
+    }
   }
   return Entry->second;
 }

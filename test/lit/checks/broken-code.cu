@@ -24,3 +24,21 @@ void oldSynchronise() {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-removed-api]
   cudaBindTexture(0);
 }
+
+// An enumerator whose value did not compile is unknown. Those of other enums stay known.
+enum Lost { LostSize = MISSING_SIZE };
+enum Counted { Zero, One, Two };
+__global__ void enumerated(float *p) {
+  float a[2] = {p[0], p[1]};
+  int last = 2 - LostSize;
+  p[0] = a[last];
+}
+__global__ void dynamic() {}
+void attributes() {
+  cudaError_t e = cudaFuncSetAttribute(dynamic, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
+  if (e) return;
+  dynamic<<<1, 1, 1024>>>();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-invalid-launch-config]
+  dynamic<<<1, 1024 * Two>>>();
+  CHECK_LAUNCH();
+}

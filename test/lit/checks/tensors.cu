@@ -1,5 +1,5 @@
 // REQUIRES: pytorch
-// RUN: env PYTHONPATH=%pytorch %check cuda-thread-out-of-bounds,cuda-host-pointer-on-device,cuda-device-pointer-on-host,cuda-size-mismatch --no-plugin
+// RUN: env PYTHONPATH=%pytorch NVCC_APPEND_FLAGS="-std=c++20 -isystem %pytorch/torch/include" %check cuda-thread-out-of-bounds,cuda-host-pointer-on-device,cuda-device-pointer-on-host,cuda-size-mismatch --no-plugin
 #include <ATen/ATen.h>
 
 __device__ int id() { return blockIdx.x * blockDim.x + threadIdx.x; }
