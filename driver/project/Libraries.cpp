@@ -83,6 +83,7 @@ const Strings &Libraries::flagsInScripts(StringRef Directory) {
         llvm::expectedToOptional(readFile(File)).value_or("");
     SmallVector<StringRef, 2> Found;
     for (StringRef Line : llvm::split(Text, '\n')) {
+      Line.consume_front("\xEF\xBB\xBF");
       Line = Line.split('#').first.trim();
       if (I < Listed &&
           (Line.consume_front("from ") || Line.consume_front("import "))) {
