@@ -18,6 +18,21 @@
 #include <new>
 #include <time.h>
 
+// Clang's prelude has the contents of these headers, but not their guards.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_61_INTRINSICS_H__
+
+__host__ void sincos(float, float *, float *);
+#if CUDA_VERSION >= 12080
+__device__ float __tanhf(float);
+__host__ unsigned short __nv_bswap16(unsigned short);
+__host__ unsigned __nv_bswap32(unsigned);
+__host__ unsigned long long __nv_bswap64(unsigned long long);
+#endif
+
 // nvcc's min and max serve the host too.
 #define __CUDA_TIDY_INTEGER_MIN_MAX(T)                                         \
   __CUDA_TIDY_MIN_MAX(T, T, T)                                                 \

@@ -14,3 +14,13 @@ __global__ void k(Wide *w, float2 *f) {
 #endif
 #endif
 }
+
+__device__ float onDevice(float x, float *s, float *c) {
+  sincos(x, s, c);
+  return __tanhf(x) + __nv_bswap32(1);
+}
+
+unsigned long long onHost(float x, float *s, float *c) {
+  sincos(x, s, c);
+  return __nv_bswap16(1) + __nv_bswap32(1) + __nv_bswap64(1);
+}
