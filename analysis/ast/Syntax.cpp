@@ -8,6 +8,7 @@
 #include "analysis/cuda/Dialect.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace clang::tidy::cuda {
 
@@ -94,6 +95,29 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
   return Definition ? Definition : Function->getFirstDecl();
 }
 
+/// Clang puts `int` in the place of a typedef that did not compile.
+static bool holdsLostType(QualType Whole) {
+  SmallVector<const Type *> Parts = {Whole.getTypePtr()};
+  llvm::SmallPtrSet<const Type *, 8> Seen;
+  while (!Parts.empty()) {
+    const Type *Part = Parts.pop_back_val();
+    if (!Seen.insert(Part).second)
+      continue;
+    if (const auto *Alias = Part->getAs<TypedefType>()) {
+      if (Alias->getDecl()->isInvalidDecl())
+        return true;
+      Parts.push_back(Alias->desugar().getTypePtr());
+    } else if (const ArrayType *Array = Part->getAsArrayTypeUnsafe()) {
+      Parts.push_back(Array->getElementType().getTypePtr());
+    } else if (const RecordDecl *Record = Part->getAsRecordDecl();
+               Record && !isLibrary(Record)) {
+      for (const FieldDecl *Field : Record->fields())
+        Parts.push_back(Field->getType().getTypePtr());
+    }
+  }
+  return false;
+}
+
 std::optional<int64_t> sizeOf(const ASTContext &Context, QualType Type) {
   if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
       Type->isIncompleteType() || Type->isFunctionType() ||
@@ -103,6 +127,8 @@ std::optional<int64_t> sizeOf(const ASTContext &Context, QualType Type) {
   if (const RecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
       Record && Record->isInvalidDecl())
+    return std::nullopt;
+  if (Context.getDiagnostics().hasErrorOccurred() && holdsLostType(Type))
     return std::nullopt;
   // In bytes throughout: the size in bits of a huge array overflows.
   return Context.getTypeInfoInChars(Type).Width.getQuantity();

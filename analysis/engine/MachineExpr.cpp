@@ -262,6 +262,9 @@ Value Machine::evaluateOther(const Expr *E) {
 }
 
 Value Machine::evaluateSizeOf(const UnaryExprOrTypeTraitExpr *E) {
+  if (E->getKind() == UETT_SizeOf &&
+      !sizeOf(Context, E->getTypeOfArgument().getNonReferenceType()))
+    return {};
   const auto Number = constantOf(Context, E);
   Term Result = Number ? Term(*Number) : Term();
   if (E->getKind() == UETT_SizeOf) {

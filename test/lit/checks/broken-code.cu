@@ -42,3 +42,18 @@ void attributes() {
   dynamic<<<1, 1024 * Two>>>();
   CHECK_LAUNCH();
 }
+
+// A type that did not compile has no size, though Clang gives it an int's.
+typedef missing::pair<double> Pair;
+typedef Pair Alias;
+struct Holder { Alias pair; };
+cudaError_t fetch(void *to, double2 *from) { return cudaMemcpy(to, from, 8 * sizeof(*from), cudaMemcpyDeviceToHost); }
+cudaError_t intoNew(double2 *d) { return fetch(new Alias[8], d); }
+cudaError_t intoArray(double2 *d) { Alias h[8]; return fetch(h, d); }
+cudaError_t intoField(double2 *d) { Holder h[8]; return fetch(h, d); }
+cudaError_t intoMalloc(double2 *d) { return fetch(malloc(8 * sizeof(Alias)), d); }
+cudaError_t intoInts(double2 *d) {
+  int h[8];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-size-mismatch]
+  return cudaMemcpy(h, d, 8 * sizeof(*d), cudaMemcpyDeviceToHost);
+}
