@@ -99,13 +99,14 @@ static std::vector<LooseGuard> looseGuards(Replay &Run, const Step &S) {
 /// it. One that knows of the last item may be given room for padding.
 static bool isIgnored(const Program &Code, const Binding &Bound,
                       const Term &Count) {
-  Symbols Missing = symbolsOf(Count);
+  const Symbols Factors = symbolsOf(Count);
+  Symbols Missing = Factors;
   bool IsGiven = false;
   for (const Input &Given : Code.Kernel.Inputs) {
     const Node *Symbol = Given.Own.Number.node();
     const Term Number = Bound.Numbers.lookup(Symbol);
     const bool IsCount = Symbol && areEqual(Number, Count);
-    if (!IsCount && !symbolsOf(Count).contains(Number.unconverted().node()))
+    if (!IsCount && !Factors.contains(Number.unconverted().node()))
       continue;
     if (Code.Compared.contains(Symbol))
       return false;

@@ -174,15 +174,16 @@ const Sightings *Judge::varied(const Trial &From, const Symbols &Varied,
 
 bool Judge::staysWhatever(const Trial &From, const Symbols &Varied,
                           llvm::function_ref<bool(const Sightings &)> Shows) {
-  bool IsTested = Varied.empty();
+  if (Varied.empty())
+    return true;
+  bool IsTested = false;
   // Nor may the condition that the trial was made for hold them back.
   Trial Free = From;
   if (llvm::any_of(symbolsOf(From.Goal),
                    [&](const Node *Symbol) { return Varied.contains(Symbol); }))
     Free.Goal = 1;
   for (const int64_t Size : {1, 4096, 1024, 256, 64, 16, 1 << 20})
-    if (const Sightings *Again =
-            Varied.empty() ? nullptr : varied(Free, Varied, Size)) {
+    if (const Sightings *Again = varied(Free, Varied, Size)) {
       if (!Shows(*Again))
         return false;
       IsTested = true;
@@ -212,7 +213,8 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
   if (!isNew(S.Where.At, S.Target) || !Tried.IsPlain)
     return;
   const bool NoRoom = S.Target->DynamicShared && Seen.Limit.is(0);
-  const Symbols Own = Fault.BeforeStart ? Symbols() : symbolsOf(Seen.Limit),
+  const Symbols Sizes = symbolsOf(Seen.Limit),
+                Own = Fault.BeforeStart ? Symbols() : Sizes,
                 Indexing = Code.supportOf(NoRoom ? 0 : S.Offset, false);
   Symbols Direct = Launch.behind(Indexing, /*Shape=*/false),
           Causes = controlOf(Index), Others;
@@ -222,7 +224,6 @@ void Judge::judgeOverrun(const Trial &Tried, unsigned Index,
     Direct.clear();
   Causes.insert_range(Direct);
   Causes.insert_range(Launch.behind(Indexing, /*Shape=*/true));
-  const Symbols Sizes = symbolsOf(Seen.Limit);
   auto IsFree = [&](const Node *Symbol) {
     return Symbol->Sources == FromRound ||
            ((Symbol->Sources & AnyInput) &&

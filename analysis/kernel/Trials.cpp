@@ -59,7 +59,6 @@ void Trials::collectConditions() {
   std::vector<Term> Used{Bound.SharedBytes};
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Used.insert(Used.end(), {Bound.grid(Axis), Bound.block(Axis)});
-  Fits.clear();
   for (const Binding::Buffer &Buffer : llvm::make_second_range(Bound.Buffers))
     if (!Buffer.Extent.isUnknown()) {
       Used.push_back(Buffer.Extent);
@@ -77,7 +76,6 @@ void Trials::collectConditions() {
   Unknowns = symbolsOf(Used);
   InBlock = symbolsOf({Bound.block(0), Bound.block(1), Bound.block(2)});
   Conditions = relatedTo(Unknowns, Bound.Conditions);
-  Wishes.clear();
 
   auto Within = [&](const Term &Size, int64_t Limit) {
     Conditions.push_back(both(less(0, Size), less(Size, Limit + 1)));
@@ -245,8 +243,9 @@ std::vector<Trial> Trials::plan(bool Thorough) {
   if (All.empty() || !Thorough)
     return All;
   addChoices(All);
+  Rewriter ToHost = Bound.toHost();
   if (Code.TestsData || llvm::any_of(Code.Choices, [&](const Term &Choice) {
-        return Bound.toHost()(Choice).isUnknown();
+        return ToHost(Choice).isUnknown();
       }))
     llvm::for_each(
         std::array{Filling::Large, Filling::Zeros, Filling::Negative}, Fill);

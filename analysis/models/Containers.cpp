@@ -168,8 +168,7 @@ static std::optional<Value> callSmartPointer(Machine &M, Invocation &Call) {
 }
 
 static std::optional<Value> makeSmartPointer(Machine &M, Invocation &Call) {
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Call.Site->getType()->getAsCXXRecordDecl());
+  const auto *Class = specializationOf(Call.Site->getType());
   const QualType Type = Class ? typeArgument(Class, 0) : QualType();
   if (Type.isNull() || !Call.Result.Target)
     return std::nullopt;

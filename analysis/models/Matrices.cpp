@@ -15,8 +15,7 @@ static std::optional<Value> moveTile(Machine &M, Invocation &Call) {
   const unsigned Memory = Kind == AccessKind::Read;
   if (Call.Written.size() < 3)
     return std::nullopt;
-  const auto *Fragment = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Call.Written[!Memory]->getType()->getAsCXXRecordDecl());
+  const auto *Fragment = specializationOf(Call.Written[!Memory]->getType());
   const QualType Element = Call.Written[Memory]->getType()->getPointeeType();
   if (!Fragment || Fragment->getTemplateArgs().size() != 6 ||
       Element.isNull() || Element->isVoidType())

@@ -15,6 +15,7 @@
 #define CUDA_TIDY_ANALYSIS_MODELS_MODELS_H
 
 #include "analysis/engine/Machine.h"
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace clang::tidy::cuda {
@@ -38,6 +39,12 @@ public:
 private:
   llvm::DenseMap<const FunctionDecl *, const ModelEntry *> Found;
 };
+
+/// Null unless \p Type is an instance of a class template.
+inline const ClassTemplateSpecializationDecl *specializationOf(QualType Type) {
+  return dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+}
 
 // Each file's part of the registry.
 ArrayRef<ModelEntry> basicModels();

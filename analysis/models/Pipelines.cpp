@@ -10,11 +10,6 @@ namespace clang::tidy::cuda {
 
 using Result = std::optional<Value>;
 
-static const ClassTemplateSpecializationDecl *specializationOf(QualType Type) {
-  return dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Type->getAsCXXRecordDecl());
-}
-
 /// Pipelines of a wider scope also order threads, which is not followed.
 static bool isThreadPipeline(QualType Type) {
   const auto *Class = specializationOf(Type);

@@ -97,7 +97,6 @@ std::optional<Toolkit> Toolkit::of(StringRef Nvcc) {
   return at(prefixOf(realPath(Program)));
 }
 
-/// NVIDIA's wheels in the Python environment at \p Prefix.
 static std::string variable(StringRef Name) {
   return llvm::sys::Process::GetEnv(Name).value_or("");
 }

@@ -28,9 +28,8 @@ public:
   const Reach &reach(const Compile &Command);
 
   /// Adds the folders under which the project, or a package, has the headers
-  /// that
-  /// \p Command would not find, and defines its `CudaSwitches`. The project
-  /// lies in \p Root.
+  /// that \p Command would not find, and defines its `CudaSwitches`. The
+  /// project lies in \p Root.
   void guessFlags(Compile &Command, StringRef Root);
 
   /// The file names in the `#include` lines of the code directly in \p
